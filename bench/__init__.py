@@ -1,0 +1,1 @@
+"""Benchmarks; each writes its table into the docs."""

@@ -1,0 +1,1 @@
+"""Pin and clock files that the board builds read."""

@@ -1,0 +1,1 @@
+"""The core that finds the fewest rectangles."""

@@ -1,0 +1,1 @@
+"""Simulators and test benches for the gateware."""

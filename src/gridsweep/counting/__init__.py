@@ -1,0 +1,1 @@
+"""Counting lattice paths on the CPU."""

@@ -1,0 +1,43 @@
+"""The values that pass between map readers, algorithms, cores and writers."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridsweep.errors import InputError
+
+Grid: TypeAlias = NDArray[np.bool_]
+"""Cells to cover, indexed ``[y, x]`` with y down."""
+
+Rectangles: TypeAlias = NDArray[np.int32]
+"""One row of ``x, y, w, h`` for each rectangle, in cells."""
+
+Progress: TypeAlias = Callable[[int, int], None]
+"""Told the work done so far and the work in all, in any one unit."""
+
+
+def no_progress(done: int, total: int) -> None:
+    """The ``Progress`` of a caller who is not watching."""
+
+
+def as_grid(cells: ArrayLike) -> Grid:
+    """Take any two-dimensional array of numbers; those that are not zero are set."""
+    try:
+        array = np.asarray(cells)
+    except ValueError:
+        raise InputError("a grid's rows must all have the same length") from None
+    if array.ndim != 2:
+        raise InputError(f"a grid has 2 dimensions, not {array.ndim}")
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"a grid holds booleans or numbers, not {array.dtype}")
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise InputError("a grid cannot hold NaN, which is neither set nor clear")
+    return np.ascontiguousarray(array, dtype=np.bool_)
+
+
+def as_rectangles(rows: ArrayLike) -> Rectangles:
+    """Put ``x, y, w, h`` rows in reading order, so that equal partitions compare equal."""
+    rectangles = np.asarray(rows, dtype=np.int32).reshape(-1, 4)
+    return rectangles[np.lexsort((rectangles[:, 0], rectangles[:, 1]))]

@@ -1,0 +1,1 @@
+"""Merging cells into rectangles on the CPU."""
