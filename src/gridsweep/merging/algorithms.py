@@ -1,0 +1,26 @@
+"""Every way to merge on the CPU, by name."""
+
+from collections.abc import Callable, Mapping
+
+from gridsweep.grid import Grid, Rectangles
+from gridsweep.merging.heuristics import HEURISTICS
+
+
+def _exact(grid: Grid) -> Rectangles:
+    # SciPy is slow to load, and no other algorithm needs it.
+    from gridsweep.merging.exact import exact
+
+    return exact(grid)
+
+
+def _sweep(grid: Grid) -> Rectangles:
+    from gridsweep.merging.sweep import sweep
+
+    return sweep(grid)
+
+
+ALGORITHMS: Mapping[str, Callable[[Grid], Rectangles]] = {
+    "exact": _exact,
+    "sweep": _sweep,
+    **HEURISTICS,
+}
