@@ -1,0 +1,17 @@
+"""How large a map may be. Readers check a size before they allocate for it."""
+
+from gridsweep.errors import InputError
+
+MAX_SIDE = 8192
+MAX_CELLS = MAX_SIDE**2  # In any shape: a long, thin map may have a longer side.
+MAX_FILE_BYTES = 256 * 2**20
+MAX_COORDINATE = 2**30  # Keeps every cell's position within 32 bits.
+
+CELL_LIMIT = f"the limit is {MAX_CELLS:,} cells ({MAX_SIDE}x{MAX_SIDE})"
+
+
+def check_size(width: int, height: int, what: str = "the map") -> None:
+    if width < 1 or height < 1:
+        raise InputError(f"{what} is {width}x{height}, so it has no cells")
+    if width * height > MAX_CELLS:
+        raise InputError(f"{what} is {width}x{height}; {CELL_LIMIT}")

@@ -1,0 +1,55 @@
+"""Where a grid lies among its map's cells, and where those lie in the world."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gridsweep.errors import InputError
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Three frames: the grid's, from ``grid[0, 0]``; the map's cells; and the world."""
+
+    origin: tuple[int, int] = (0, 0)
+    """The map cell that ``grid[0, 0]`` is. Only an infinite map has another than (0, 0)."""
+
+    cell_size: tuple[float, float] = (1, 1)
+
+    offset: tuple[float, float] = (0, 0)
+    """The world position of the top left corner of map cell (0, 0)."""
+
+    unit: str = "cell"
+
+    y_up: bool = False
+    """Whether the world's y grows towards the grid's first row, as in ROS."""
+
+    cells_only: str | None = None
+    """Why rectangles of cells are not rectangles in the world, as in "isometric"."""
+
+    def __post_init__(self) -> None:
+        if not all(map(math.isfinite, (*self.cell_size, *self.offset))):
+            raise InputError("a cell size or an offset is not a finite number")
+        if min(self.cell_size) <= 0:
+            raise InputError(f"a cell's size must be above zero, not {min(self.cell_size):g}")
+
+    def check_world(self) -> None:
+        if self.cells_only:
+            raise InputError(
+                f"the map is {self.cells_only}, so its rectangles can be given only in cells"
+            )
+
+    def world_points(self, points: ArrayLike) -> NDArray[np.float64]:
+        """Rows of ``x, y`` in the grid's frame, in the world's."""
+        self.check_world()
+        cells = np.asarray(points, dtype=np.float64).reshape(-1, 2) + self.origin
+        return cells * self.cell_size * (1, -1 if self.y_up else 1) + self.offset
+
+    def world_rectangles(self, rectangles: ArrayLike) -> NDArray[np.float64]:
+        """Rows of ``x, y, w, h`` in the grid's frame, in the world's; ``x, y`` is the least."""
+        boxes = np.asarray(rectangles, dtype=np.float64).reshape(-1, 4)
+        near, far = boxes[:, :2], boxes[:, :2] + boxes[:, 2:]
+        least = np.minimum(self.world_points(near), self.world_points(far))
+        return np.hstack([least, boxes[:, 2:] * self.cell_size])

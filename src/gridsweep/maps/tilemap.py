@@ -1,0 +1,34 @@
+"""A map as the rest of the package sees it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gridsweep.grid import Grid
+from gridsweep.maps.layer import Cells
+from gridsweep.maps.placement import Placement
+
+
+@dataclass(frozen=True, eq=False)
+class TileMap:
+    """The chosen cells of a map file, and where they lie."""
+
+    grid: Grid
+    """The cells that were asked for, solid or free, indexed ``[y, x]`` with y down."""
+
+    solid: Grid
+    """The solid cells, whichever were asked for."""
+
+    cells: Cells
+    """The tile in each cell."""
+
+    format: str
+
+    path: Path | None
+    """``None`` for standard input."""
+
+    content: bytes
+    """The file as it was read, for writers that add to it."""
+
+    @property
+    def placement(self) -> Placement:
+        return self.cells.placement

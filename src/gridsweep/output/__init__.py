@@ -1,0 +1,1 @@
+"""Write shapes for engines and pictures for people."""

@@ -1,0 +1,42 @@
+"""Write a file so that a failure leaves what was there."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+
+from gridsweep.errors import GridsweepError, InputError
+
+
+def output_suffix(path: str | os.PathLike[str], known: Collection[str]) -> str:
+    """The extension in lower case. Call it before a long job, so that a slip costs no time."""
+    path = Path(path)
+    if path.suffix.lower() not in known:
+        raise InputError(f"{path}: the output's name must end in one of {' '.join(known)}")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: the folder {path.parent} does not exist")
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder")
+    return path.suffix.lower()
+
+
+def write_safely(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Write beside the file, then swap the two. A link stays a link, and permissions are kept."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".gridsweep-{secrets.token_hex(4)}.tmp")
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise GridsweepError(f"cannot write {path}: it is read-only or not a regular file")
+        try:
+            with draft.open("xb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise GridsweepError(f"cannot write {path}: {error.strerror}") from None

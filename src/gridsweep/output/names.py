@@ -1,0 +1,17 @@
+"""Keep names from a user's files as text, wherever they are shown."""
+
+import re
+
+# Controls, which a terminal obeys and XML forbids; line and direction marks; lone surrogates.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(name: str) -> str:
+    """Spell out each character that is not text, as ``\\x1b``."""
+    return UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), name)
+
+
+def spreadsheet_text(name: str) -> str:
+    """Put an apostrophe before a name that a spreadsheet would run as a formula."""
+    text = printable(name)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,71 @@
+"""Draw a sheet as pixels."""
+
+import io
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gridsweep.output.picture.marks import CLEAR_CELL, INK, PAPER, Boxes, Lines, Points
+from gridsweep.output.picture.sheet import FONT_SIZE, MIN_EDGED_CELL, Frame, Sheet
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+    from PIL.ImageDraw import ImageDraw
+
+MAX_SMOOTHED_PIXELS = 2**22  # A larger sheet is not worth four times the memory.
+
+
+def png(sheet: Sheet) -> bytes:
+    file = io.BytesIO()
+    raster(sheet).save(file, "PNG")
+    return file.getvalue()
+
+
+def raster(sheet: Sheet) -> "Image":
+    from PIL import Image, ImageDraw, ImageFont
+
+    # Pillow does not smooth slanted lines, so draw at twice the size and average.
+    zoom = 2 if sheet.width * sheet.height <= MAX_SMOOTHED_PIXELS else 1
+    image = Image.new("RGB", (sheet.width * zoom, sheet.height * zoom), PAPER)
+    pen = ImageDraw.Draw(image)
+    font = ImageFont.load_default(FONT_SIZE * zoom)
+    for frame in sheet.frames:
+        grid, left, top = frame.panel.grid, frame.left * zoom, frame.top * zoom
+        pen.text((left, top - 8 * zoom), frame.title, INK, font, anchor="ls")
+        if grid.size:
+            width, height = (max(round(side * frame.scale * zoom), 1) for side in grid.shape[::-1])
+            area = (left, top, left + width, top + height)
+            cells = Image.fromarray(grid).resize((width, height), Image.Resampling.NEAREST)
+            image.paste(CLEAR_CELL, area)
+            image.paste(frame.panel.colour, area, cells)
+        for layer in frame.panel.layers:
+            _draw(pen, layer, frame, zoom)
+    return image.reduce(zoom)
+
+
+def _draw(pen: "ImageDraw", layer: Boxes | Lines | Points, frame: Frame, zoom: int) -> None:
+    def pixels(points: ArrayLike) -> list[tuple[int, int]]:
+        placed = (np.reshape(points, (-1, 2)) * frame.scale + (frame.left, frame.top)) * zoom
+        return [(x, y) for x, y in np.rint(placed).astype(int).tolist()]
+
+    match layer:
+        case Boxes():
+            boxes = np.reshape(layer.rectangles, (-1, 4))
+            corners = pixels(boxes[:, :2]), pixels(boxes[:, :2] + boxes[:, 2:])
+            edged = layer.edge and (frame.scale >= MIN_EDGED_CELL or layer.fill is None)
+            for (left, top), (right, bottom), (_, fill) in zip(
+                *corners, layer.filled(), strict=True
+            ):
+                if edged:  # Neighbours share their edge's pixels.
+                    thick = zoom if frame.scale >= 2 * MIN_EDGED_CELL else 1
+                    box = (left, top, right + thick - 1, bottom + thick - 1)
+                    pen.rectangle(box, fill, layer.edge, thick)
+                elif fill:
+                    pen.rectangle((left, top, max(right - 1, left), max(bottom - 1, top)), fill)
+        case Lines():
+            for path in layer.paths:
+                pen.line(pixels(path), layer.colour, max(round(layer.width * zoom), 1), "curve")
+        case Points():
+            for point in pixels(layer.points):
+                pen.circle(point, layer.radius * zoom, layer.colour)

@@ -1,0 +1,65 @@
+"""Draw a sheet as SVG."""
+
+from collections.abc import Iterator
+from xml.sax.saxutils import escape
+
+import numpy as np
+
+from gridsweep.grid import Grid
+from gridsweep.output.picture.marks import CLEAR_CELL, INK, PAPER, Boxes, Lines, Points
+from gridsweep.output.picture.sheet import FONT_SIZE, Frame, Sheet
+
+
+def svg(sheet: Sheet) -> str:
+    size = f'width="{sheet.width}" height="{sheet.height}"'
+    lines = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {sheet.width} {sheet.height}"'
+        f' font-family="sans-serif" font-size="{FONT_SIZE}" stroke-linejoin="round">',
+        f'<rect {size} fill="{PAPER}"/>',
+        *(line for frame in sheet.frames for line in _frame(frame)),
+        "</svg>\n",
+    ]
+    return "\n".join(lines)
+
+
+def _frame(frame: Frame) -> Iterator[str]:
+    panel, scale = frame.panel, frame.scale
+    height, width = panel.grid.shape
+    if frame.title:
+        yield f'<text x="{frame.left}" y="{frame.top - 8}" fill="{INK}">{escape(frame.title)}</text>'
+    yield f'<g transform="translate({frame.left} {frame.top}) scale({scale:g})">'
+    yield f'<rect width="{width}" height="{height}" fill="{CLEAR_CELL}"/>'
+    yield f'<path fill="{panel.colour}" d="{_runs(panel.grid)}"/>'
+    for layer in panel.layers:
+        yield from _layer(layer, pixel=1 / scale)
+    yield "</g>"
+
+
+def _layer(layer: Boxes | Lines | Points, pixel: float) -> Iterator[str]:
+    match layer:
+        case Boxes():
+            yield f'<g stroke="{layer.edge or "none"}" stroke-width="{min(pixel, 0.15):.3g}">'
+            for box, fill in layer.filled():
+                x, y, w, h = map(_number, box)
+                yield f'<rect x="{x}" y="{y}" width="{w}" height="{h}" fill="{fill or "none"}"/>'
+        case Lines():
+            stroke = f'stroke="{layer.colour}" stroke-width="{layer.width * pixel:.3g}"'
+            yield f'<g fill="none" {stroke} stroke-linecap="round">'
+            for path in layer.paths:
+                yield f'<polyline points="{" ".join(map(_number, np.ravel(path).tolist()))}"/>'
+        case Points():
+            yield f'<g fill="{layer.colour}">'
+            for x, y in np.reshape(layer.points, (-1, 2)).tolist():
+                yield f'<circle cx="{_number(x)}" cy="{_number(y)}" r="{layer.radius * pixel:.3g}"/>'
+    yield "</g>"
+
+
+def _runs(grid: Grid) -> str:
+    """Path data with one box for each row's run of set cells."""
+    rows, edges = np.nonzero(np.diff(grid, axis=1, prepend=False, append=False))
+    runs = np.column_stack([rows[::2], edges[::2], edges[1::2]]).tolist()
+    return "".join(f"M{start} {y}H{end}v1H{start}z" for y, start, end in runs)
+
+
+def _number(value: float) -> str:
+    return f"{round(value, 3):.12g}"
