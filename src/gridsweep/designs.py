@@ -1,0 +1,137 @@
+"""The one table of designs: which cores a bitstream holds, how large, and at what clock."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from gridsweep.errors import InputError
+from gridsweep.protocol import BOUND_BITS, Command, Tag
+
+MAX_LANES = 1024
+
+
+@dataclass(frozen=True)
+class CounterSpec:
+    command: ClassVar = Command.COUNTER
+    lanes: int
+    fold: int
+    max_steps: int = 40
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.lanes <= MAX_LANES:
+            raise InputError(f"a counter has 1 to {MAX_LANES} lanes, not {self.lanes}")
+        if not 0 <= self.fold <= self.max_steps <= BOUND_BITS:
+            raise InputError(f"this counter folds 0 to {self.max_steps} bits, not {self.fold}")
+
+    def limits(self) -> dict[Tag, int]:
+        return {
+            Tag.COUNTER_STEPS: self.max_steps,
+            Tag.COUNTER_LANES: self.lanes,
+            Tag.COUNTER_FOLD: self.fold,
+        }
+
+
+@dataclass(frozen=True)
+class TreeSpec:
+    command: ClassVar = Command.TREE
+    max_steps: int = 40
+
+    def limits(self) -> dict[Tag, int]:
+        return {Tag.TREE_STEPS: self.max_steps}
+
+
+@dataclass(frozen=True)
+class MemoSpec:
+    command: ClassVar = Command.MEMO
+    max_width: int
+    count_width: int
+    word_width: int = 8
+
+    def limits(self) -> dict[Tag, int]:
+        return {Tag.MEMO_WIDTH: self.max_width, Tag.MEMO_BITS: self.count_width}
+
+
+@dataclass(frozen=True)
+class SweepSpec:
+    command: ClassVar = Command.SWEEP
+    max_width: int
+    word_width: int
+
+    def limits(self) -> dict[Tag, int]:
+        return {Tag.SWEEP_WIDTH: self.max_width}
+
+
+@dataclass(frozen=True)
+class ExactSpec:
+    command: ClassVar = Command.EXACT
+    max_width: int
+    max_height: int
+
+    def limits(self) -> dict[Tag, int]:
+        return {Tag.EXACT_WIDTH: self.max_width, Tag.EXACT_HEIGHT: self.max_height}
+
+
+Spec = CounterSpec | TreeSpec | MemoSpec | SweepSpec | ExactSpec
+
+
+@dataclass(frozen=True)
+class Design:
+    """A set of cores behind the link.
+
+    ``clock_mhz`` is the least that the cores run at, ``seed`` is for the placer, and ``window``
+    is the bytes that the link buffers in each direction.
+    """
+
+    chip: str
+    name: str
+    clock_mhz: float
+    cores: tuple[Spec, ...]
+    seed: int = 1
+    window: int = 4096
+
+    def limits(self) -> dict[Tag, int]:
+        return {tag: limit for core in self.cores for tag, limit in core.limits().items()}
+
+    def with_counter(self, *, lanes: int | None = None, fold: int | None = None) -> "Design":
+        """This design, with other lanes or another fold where they are given."""
+        changes = {name: n for name, n in (("lanes", lanes), ("fold", fold)) if n is not None}
+        if changes and Tag.COUNTER_LANES not in self.limits():
+            raise InputError(f"lanes and fold choose a counter, and design {self.name} has none")
+        cores = (replace(c, **changes) if isinstance(c, CounterSpec) else c for c in self.cores)
+        return replace(self, cores=tuple(cores))
+
+    def only(self, command: Command) -> "Design":
+        return replace(self, cores=tuple(core for core in self.cores if core.command == command))
+
+
+FOLDED = CounterSpec(lanes=1, fold=22)
+ECP5_SWEEP = SweepSpec(max_width=4096, word_width=32)
+ECP5_MEMO = MemoSpec(max_width=4096, count_width=128)
+ECP5_EXACT = ExactSpec(512, 512)
+
+TABLE = (
+    Design("hx1k", "default", 48, (FOLDED,), window=2048),
+    Design("up5k", "default", 48, (FOLDED, SweepSpec(max_width=1024, word_width=16))),
+    Design("up5k", "counter", 66, (CounterSpec(lanes=24, fold=0),)),
+    Design("up5k", "paths", 48, (TreeSpec(), MemoSpec(max_width=512, count_width=64))),
+    Design("up5k", "exact", 24, (ExactSpec(128, 128),)),
+    Design("25f", "default", 100, (FOLDED, ECP5_SWEEP)),
+    Design("25f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
+    Design("85f", "default", 100, (FOLDED, ECP5_SWEEP)),
+    Design("85f", "counter", 225, (CounterSpec(lanes=320, fold=0),)),
+    Design("85f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
+    Design("85f", "exact", 75, (ECP5_EXACT,)),
+)
+
+DESIGNS = {
+    chip: {design.name: design for design in TABLE if design.chip == chip}
+    for chip in dict.fromkeys(design.chip for design in TABLE)
+}
+
+SIMULATED = Design("sim", "all", 100, (FOLDED, TreeSpec(), ECP5_MEMO, ECP5_SWEEP, ECP5_EXACT))
+"""What ``--on sim`` and ``serve`` run: every core, with the limits of the largest chip."""
+
+
+def design_for(chip: str, name: str = "default") -> Design:
+    if name not in DESIGNS[chip]:
+        raise InputError(f"there is no design {name!r}; this board has {', '.join(DESIGNS[chip])}")
+    return DESIGNS[chip][name]
