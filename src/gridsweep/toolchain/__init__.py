@@ -1,0 +1,1 @@
+"""From gateware to a board: Yosys, nextpnr, the packers and openFPGALoader."""

@@ -1,0 +1,143 @@
+"""What a build used and how fast it can run, read from nextpnr."""
+
+import dataclasses
+import json
+import math
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+from gridsweep.hdl.boards.top import CORES_CLOCK
+
+ROUNDING = 0.003  # nextpnr rounds a PLL's periods to whole picoseconds at each divider.
+
+# An iCE40 logic cell is a LUT with its flip-flop. On ECP5 it is the LUT alone.
+KINDS = {
+    "ICESTORM_LC": "logic",
+    "ICESTORM_RAM": "block_ram",
+    "ICESTORM_SPRAM": "single_port_ram",
+    "ICESTORM_DSP": "multipliers",
+    "TRELLIS_COMB": "logic",
+    "TRELLIS_FF": "flip_flops",
+    "DP16KD": "block_ram",
+    "MULT18X18D": "multipliers",
+}
+LABELS = {
+    "logic": "logic cells",
+    "flip_flops": "flip-flops",
+    "block_ram": "block RAMs",
+    "single_port_ram": "single-port RAMs",
+    "multipliers": "multipliers",
+}
+
+
+@dataclass(frozen=True)
+class Usage:
+    used: int
+    available: int
+
+
+@dataclass(frozen=True)
+class Timing:
+    """One clock: what it runs at, what nextpnr held it to, and the most that it could run at."""
+
+    mhz: float
+    held_to_mhz: float
+    fmax_mhz: float
+    critical_path: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """The outcome of placing and routing. ``digest`` covers everything that went into it."""
+
+    board: str
+    part: str
+    seed: int
+    cells: dict[str, Usage]
+    clocks: dict[str, Timing]
+    tools: dict[str, str]
+    digest: str
+
+    def timing_fault(self) -> str | None:
+        """Why the bitstream must not be used, if its timing gives a reason."""
+        for name in ("cores", "link"):
+            clock = self.clocks.get(name)
+            if clock is None:
+                return f"nextpnr did not time the {name} clock"
+            # nextpnr holds a clock that it knows nothing of to 12 MHz, and passes it.
+            if not math.isclose(clock.held_to_mhz, clock.mhz, rel_tol=ROUNDING):
+                return (
+                    f"nextpnr held the {name} clock to {clock.held_to_mhz:g} MHz, "
+                    f"but it runs at {clock.mhz:g} MHz"
+                )
+            if clock.fmax_mhz < clock.mhz:
+                return (
+                    f"timing missed: the {name} clock runs at {clock.mhz:g} MHz and reaches "
+                    f"only {clock.fmax_mhz:g} MHz; try another --seed or a lower --mhz"
+                )
+        return None
+
+    def to_json(self) -> str:
+        return json.dumps(dataclasses.asdict(self), indent=2)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        fields = json.loads(text)
+        fields["cells"] = {kind: Usage(**usage) for kind, usage in fields["cells"].items()}
+        fields["clocks"] = {name: Timing(**timing) for name, timing in fields["clocks"].items()}
+        return cls(**fields)
+
+
+def read_cells(log: str) -> dict[str, Usage]:
+    """The log has the totals even when the design did not fit and there is no report."""
+    found = {
+        cell: Usage(int(used), int(available))
+        for cell, used, available in re.findall(r"(\w+): +(\d+)/ *(\d+) +\d+%", log)
+    }
+    return {kind: found[cell] for cell, kind in KINDS.items() if cell in found}
+
+
+def why_it_does_not_fit(log: str) -> str | None:
+    """Name the fullest kind of cell, if nextpnr failed for want of room."""
+    cells = read_cells(log)
+    if not cells:
+        return None
+    kind, usage = max(cells.items(), key=lambda item: item[1].used / item[1].available)
+    need = f"{usage.used:,} of its {usage.available:,} {LABELS[kind]}"
+    if usage.used > usage.available:
+        return f"it needs {need}"
+    if "Unable to find legal placement" in log:
+        return f"nextpnr found no placement for {need}"
+    return None
+
+
+def read_clocks(report: dict[str, Any], real_mhz: dict[str, float]) -> dict[str, Timing]:
+    """Time ``cores``, the PLL's clock, and ``link``, which is any other."""
+    paths = {
+        path["from"]: path["path"]
+        for path in report["critical_paths"]
+        if path["from"] == path["to"]
+    }
+    clocks = {}
+    for net, timing in sorted(report["fmax"].items(), key=lambda item: -item[1]["achieved"]):
+        name = "cores" if CORES_CLOCK in net else "link"
+        clocks[name] = Timing(
+            mhz=round(real_mhz[name], 3),
+            held_to_mhz=round(timing["constraint"], 3),
+            fmax_mhz=round(timing["achieved"], 3),
+            critical_path=describe_path(paths.get(f"posedge {net}", [])),
+        )
+    return dict(sorted(clocks.items()))
+
+
+def describe_path(steps: list[dict[str, Any]]) -> str:
+    """A line for each net on the path, with the time at which it arrives."""
+    lines, elapsed = [], 0.0
+    for step in steps:
+        elapsed += step["delay"]
+        if step["type"] == "routing":
+            lines.append(f"{elapsed:6.2f} ns  {step['net']}")
+        elif step["type"] == "setup":
+            lines.append(f"{elapsed:6.2f} ns  {step['to']['cell']}.{step['to']['port']}")
+    return "\n".join(lines)
