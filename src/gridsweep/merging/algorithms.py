@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from gridsweep.grid import Grid, Rectangles
 from gridsweep.merging.heuristics import HEURISTICS
+from gridsweep.merging.sweep import sweep
 
 
 def _exact(grid: Grid) -> Rectangles:
@@ -13,14 +14,8 @@ def _exact(grid: Grid) -> Rectangles:
     return exact(grid)
 
 
-def _sweep(grid: Grid) -> Rectangles:
-    from gridsweep.merging.sweep import sweep
-
-    return sweep(grid)
-
-
 ALGORITHMS: Mapping[str, Callable[[Grid], Rectangles]] = {
     "exact": _exact,
-    "sweep": _sweep,
+    "sweep": sweep,
     **HEURISTICS,
 }

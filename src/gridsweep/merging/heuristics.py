@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gridsweep.errors import InputError
 from gridsweep.grid import Grid, Rectangles, as_rectangles
 from gridsweep.merging import growth
 from gridsweep.merging.joining import join_down, join_neighbours, transposed
+
+MAX_SIDE = 1 << 16  # Each step works on a whole line, so a far longer one would crawl.
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Heuristic:
     clean_up: Callable[[Rectangles], Rectangles] | None = None
 
     def __call__(self, grid: Grid) -> Rectangles:
+        if (side := max(grid.shape)) > MAX_SIDE:
+            raise InputError(f"the heuristics take at most {MAX_SIDE:,} cells a side, not {side:,}")
         found = np.fromiter(self.cover(self.scan.lines(grid)), np.dtype((np.int32, 4)))
         rectangles = self.scan.turned_back(found, len(grid))
         return as_rectangles(self.clean_up(rectangles) if self.clean_up else rectangles)

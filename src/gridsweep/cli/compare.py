@@ -1,0 +1,156 @@
+"""``gridsweep compare``: every merging algorithm, side by side."""
+
+import json
+import time
+import warnings
+from typing import NamedTuple
+
+import click
+import numpy as np
+
+from gridsweep import api
+from gridsweep.cli.common import json_option, progress_bar, verify_option
+from gridsweep.cli.map_options import Read, map_options
+from gridsweep.errors import GridsweepError, MismatchError
+from gridsweep.grid import Grid, Rectangles
+from gridsweep.merging.algorithms import ALGORITHMS
+from gridsweep.merging.partition import first_fault
+from gridsweep.output.files import output_suffix, refuse_overwriting
+from gridsweep.output.names import printable
+from gridsweep.output.picture import PICTURE_SUFFIXES, Boxes, Panel, write_picture
+
+ONE_CELL = np.ones((1, 1), np.bool_)
+
+
+class Trial(NamedTuple):
+    algorithm: str
+    on: str
+    rectangles: Rectangles
+    seconds: float
+    clocks: int | None
+
+
+class Comparison(NamedTuple):
+    file: str
+    grid: Grid
+    trials: list[Trial]
+
+    @property
+    def minimum(self) -> int:
+        return next(len(trial.rectangles) for trial in self.trials if trial.algorithm == "exact")
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "--on",
+    metavar="cpu|sim|PORT",
+    help="Where the sweep runs. Default: the simulated gateware if it can be built, else cpu.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Also draw the results, as .svg or .png.")
+@verify_option
+@map_options
+@json_option
+def command(
+    files: tuple[str, ...],
+    on: str | None,
+    output: str | None,
+    verify: bool,
+    read: Read,
+    as_json: bool,
+) -> None:
+    """Compare every merging algorithm on each map.
+
+    Prints the rectangles, the gap to the minimum and the time, and the hardware sweep's clocks.
+
+    \b
+    Examples:
+      gridsweep compare level.txt
+      gridsweep compare *.map --cells free --json
+      gridsweep compare level.tmx --layer walls -o sheet.svg
+    """
+    maps = [read(file) for file in files]
+    if output:
+        output_suffix(output, PICTURE_SUFFIXES)
+        for tile_map in maps:
+            refuse_overwriting(output, tile_map.path)
+    places = dict.fromkeys(ALGORITHMS, "cpu") | {"sweep": on or default_place()}
+    for algorithm, place in places.items():  # Loading and compiling stay out of the times.
+        api.merge(ONE_CELL, algorithm=algorithm, on=place)
+
+    comparisons = [Comparison(file, it.grid, []) for file, it in zip(files, maps, strict=True)]
+    jobs = [(comparison, algorithm) for comparison in comparisons for algorithm in places]
+    with progress_bar("Comparing") as progress:
+        for done, (comparison, algorithm) in enumerate(jobs, 1):
+            comparison.trials.append(run(comparison.grid, algorithm, places[algorithm], verify))
+            progress(done, len(jobs))
+
+    if as_json:
+        click.echo(json.dumps({"maps": [fields(comparison) for comparison in comparisons]}))
+    else:
+        click.echo("\n\n".join(map(table, comparisons)))
+    if output:
+        write_picture(output, panels(comparisons), columns=4)
+
+
+def default_place() -> str:
+    try:
+        api.merge(ONE_CELL, algorithm="sweep", on="sim")
+    except MismatchError:
+        raise
+    except GridsweepError as error:
+        warnings.warn(f"the sweep is its CPU model, not the gateware: {error}", stacklevel=1)
+        return "cpu"
+    return "sim"
+
+
+def run(grid: Grid, algorithm: str, on: str, verify: bool) -> Trial:
+    start = time.perf_counter()
+    merged = api.merge(grid, algorithm=algorithm, on=on, verify=verify)
+    seconds = time.perf_counter() - start
+    if verify and (fault := first_fault(grid, merged.rectangles)):
+        raise MismatchError(f"{algorithm} gave no partition: {fault}")
+    return Trial(algorithm, on, merged.rectangles, seconds, merged.clocks)
+
+
+def place_name(trial: Trial) -> str:
+    return "cpu model" if (trial.algorithm, trial.on) == ("sweep", "cpu") else trial.on
+
+
+def fields(comparison: Comparison) -> dict[str, object]:
+    height, width = comparison.grid.shape
+    results = [
+        trial._asdict()
+        | {"rectangles": len(trial.rectangles), "gap": len(trial.rectangles) - comparison.minimum}
+        for trial in comparison.trials
+    ]
+    size = {"width": width, "height": height, "minimum": comparison.minimum}
+    return {"file": comparison.file, **size, "results": results}
+
+
+def table(comparison: Comparison) -> str:
+    height, width = comparison.grid.shape
+    rows = [("algorithm", "on", "rectangles", "gap", "gap %", "time", "clocks")]
+    for trial in comparison.trials:
+        count = len(trial.rectangles)
+        gap = count - comparison.minimum
+        share = gap / max(comparison.minimum, 1)
+        figures = f"{count}", f"{gap}", f"{share:.1%}", f"{trial.seconds * 1000:.1f} ms"
+        clocks = "" if trial.clocks is None else f"{trial.clocks}"
+        rows.append((trial.algorithm, place_name(trial), *figures, clocks))
+    widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    line = "{{:{}}}  {{:{}}}  {{:>{}}}  {{:>{}}}  {{:>{}}}  {{:>{}}}  {{:>{}}}".format(*widths)
+    title = f"{printable(comparison.file)}: {width}x{height}, minimum {comparison.minimum}"
+    return "\n".join([title, *(line.format(*row).rstrip() for row in rows)])
+
+
+def panels(comparisons: list[Comparison]) -> list[Panel]:
+    """Each map as it was read, and then each algorithm's rectangles over it."""
+    drawn = []
+    for file, grid, trials in comparisons:
+        drawn.append(Panel(grid, title=click.format_filename(file, shorten=True)))
+        for trial in trials:
+            place = f" ({place_name(trial)})" if trial.algorithm == "sweep" else ""
+            title = f"{trial.algorithm}{place}: {len(trial.rectangles)}"
+            drawn.append(Panel(grid, [Boxes(trial.rectangles)], title))
+    return drawn

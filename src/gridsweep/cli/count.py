@@ -1,0 +1,135 @@
+"""``gridsweep count``: count, list or pick lattice paths."""
+
+import json
+import re
+from decimal import Decimal
+from functools import partial
+
+import click
+
+from gridsweep import api
+from gridsweep.cli.common import json_option, on_option, progress_bar, verify_option
+from gridsweep.cli.map_options import Read, map_options
+from gridsweep.counting.methods import METHODS
+from gridsweep.counting.paths import LatticePaths, MapPaths, Paths
+from gridsweep.errors import InputError
+
+MAX_JSON_LETTERS = 50_000_000  # A JSON object is built whole; a text list is not.
+
+
+def whole_number(text: str) -> int:
+    """Numbers go to and from text through ``Decimal``, as ``int`` stops at 4,300 digits."""
+    if not text.isdecimal():
+        raise ValueError(f"{text!r} is not a whole number, 0 or more")
+    return int(Decimal(text))
+
+
+class CountCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if re.fullmatch(r"-\d", error.option_name):
+                raise InputError("the steps down and right cannot be negative") from None
+            raise
+
+
+@click.command(cls=CountCommand)
+@click.argument("down", metavar="N", type=whole_number, required=False)
+@click.argument("right", metavar="[M]", type=whole_number, required=False)
+@click.option(
+    "--method",
+    type=click.Choice(METHODS),
+    help="Default: formula on the CPU, counter on hardware, memo with --map.",
+)
+@on_option
+@click.option("--lanes", type=whole_number, metavar="L", help="Counters that run side by side.")
+@click.option("--fold", type=whole_number, metavar="K", help="Low bits that the counter skips.")
+@click.option("--modulus", type=whole_number, metavar="P", help="Give the count modulo P.")
+@click.option("--map", "file", metavar="FILE", help="Count paths round this map's solid cells.")
+@click.option("--list", "list_all", is_flag=True, help="Print every path, D before R.")
+@click.option("--kth", type=whole_number, metavar="K", help="Print path K of that list, from 0.")
+@verify_option
+@map_options
+@json_option
+def command(
+    down: int | None,
+    right: int | None,
+    method: str | None,
+    on: str,
+    lanes: int | None,
+    fold: int | None,
+    modulus: int | None,
+    file: str | None,
+    list_all: bool,
+    kth: int | None,
+    verify: bool,
+    read: Read,
+    as_json: bool,
+) -> None:
+    """Count the paths of N steps down and M steps right.
+
+    M defaults to N. With --map, leave both out: paths run from the top left cell to the bottom
+    right one.
+
+    \b
+    Examples:
+      gridsweep count 20
+      gridsweep count 10 --on sim --lanes 4 --fold 0
+      gridsweep count 500 --modulus 1000000007
+      gridsweep count --map level.txt
+      gridsweep count 4 --kth 37
+    """
+    spelling = list_all or kth is not None
+    if spelling and (on != "cpu" or modulus is not None or (list_all and kth is not None)):
+        raise InputError("--list and --kth go with neither --on, --modulus nor each other")
+
+    if file is None:
+        if down is None:
+            raise InputError("give the steps, as in `gridsweep count 20`, or --map FILE")
+        right = down if right is None else right
+        paths = LatticePaths(down, right) if spelling else None
+        job = partial(api.count, down, right, lanes=lanes, fold=fold)
+    else:
+        if down is not None:
+            raise InputError("a map has its own size: leave out N and M")
+        if lanes is not None or fold is not None:
+            raise InputError("--lanes and --fold choose a counter, and a map is counted by memo")
+        blocked = read(file).solid
+        paths = MapPaths(blocked) if spelling else None
+        job = partial(api.count_map, blocked)
+
+    if paths and not as_json:
+        for path in paths if kth is None else [paths.kth(kth)]:
+            print(path)
+        return
+    spelt = {} if paths is None else path_fields(paths, kth)
+
+    with progress_bar("Counting") as progress:
+        counted = job(method=method, on=on, modulus=modulus, verify=verify, progress=progress)
+    if as_json:
+        how = {name: getattr(counted, name) for name in ("method", "clocks", "lanes", "fold")}
+        click.echo(json.dumps({"count": str(Decimal(counted.count))} | how | spelt))
+    else:
+        click.echo(summary(counted, on, modulus, verify))
+
+
+def path_fields(paths: Paths, kth: int | None) -> dict[str, object]:
+    if kth is not None:
+        return {"path": paths.kth(kth)}
+    if paths.count * (paths.down + paths.right) > MAX_JSON_LETTERS:
+        raise InputError(f"a JSON list holds at most {MAX_JSON_LETTERS:,} moves; leave out --json")
+    return {"paths": list(paths)}
+
+
+def summary(counted: api.Counted, on: str, modulus: int | None, verify: bool) -> str:
+    """The count on a line of its own, for scripts, and then how it was reached."""
+    facts = [f"method {counted.method}", f"on {on}"]
+    if modulus:
+        facts.append(f"modulo {Decimal(modulus)}")
+    for name in ("lanes", "fold", "clocks"):
+        if (value := getattr(counted, name)) is not None:
+            facts.append(f"{name} {value:,}")
+    if on != "cpu":
+        facts.append("matches the reference" if verify else "not checked")
+    return f"{Decimal(counted.count)}\n{', '.join(facts)}"

@@ -1,0 +1,41 @@
+"""Read anybody's list of rectangles from JSON."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsweep.errors import InputError
+from gridsweep.maps.source import STANDARD_INPUT, Source, blamed_on
+
+MAX_VALUE = 2**53  # Where JSON's numbers stop being exact.
+SPELLINGS = (("x", "y", "w", "h"), ("x", "y", "width", "height"))
+
+
+def read_rectangles(file: str) -> NDArray[np.int64]:
+    """Rows of ``x, y, w, h``, in the file's order, from a list or a ``rectangles`` field."""
+    piped = file == STANDARD_INPUT
+    with blamed_on("standard input" if piped else file):
+        document = Source.open(None if piped else Path(file)).json
+        entries = document.get("rectangles") if isinstance(document, dict) else document
+        if not isinstance(entries, list):
+            raise InputError('expected a list of rectangles, alone or in a field "rectangles"')
+        rows = [four_values(number, entry) for number, entry in enumerate(entries)]
+        return np.array(rows, np.int64).reshape(-1, 4)
+
+
+def four_values(number: int, entry: object) -> list[float]:
+    if isinstance(entry, dict):
+        complete = (names for names in SPELLINGS if all(name in entry for name in names))
+        entry = [entry[name] for name in next(complete, ())]
+    if not isinstance(entry, list) or len(entry) != 4:
+        raise InputError(f"rectangle {number} must be [x, y, w, h] or an object with those fields")
+    for name, value in zip("xywh", entry, strict=True):
+        if type(value) not in (int, float) or abs(value) > MAX_VALUE or value % 1:
+            shown = json.dumps(value)
+            raise InputError(
+                f"rectangle {number} has {name} = {shown[:24]}{'...' * (len(shown) > 24)}, "
+                "which must be a whole number of cells, at most 2^53"
+            )
+    return entry
