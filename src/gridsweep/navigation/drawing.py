@@ -1,0 +1,32 @@
+"""A map, its mesh and a path, as one panel of a picture."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gridsweep.maps import TileMap
+from gridsweep.navigation.mesh import Point
+from gridsweep.navigation.navmesh import NavMesh, Route
+from gridsweep.output.picture import Boxes, Lines, Panel, Points
+
+FILL, EDGE = "#c5e1fa", "#3d86c9"
+
+
+def mesh_panel(
+    tile_map: TileMap,
+    mesh: NavMesh,
+    route: Route | None = None,
+    ends: Sequence[Point] = (),
+    title: str = "",
+) -> Panel:
+    """``ends`` are marked with dots, even with no route between them."""
+    origin = tile_map.placement.origin
+    boxes = mesh.rectangles - (*origin, 0, 0)
+    slivers = boxes[boxes[:, 2:].min(axis=1) == 0]
+    layers = [
+        Boxes(boxes, FILL, EDGE),
+        Lines([[box[:2], box[:2] + box[2:]] for box in slivers], EDGE, width=1),
+        Lines([np.subtract(route.points, origin)] if route else []),
+        Points(np.reshape(ends, (-1, 2)) - origin),
+    ]
+    return Panel(tile_map.solid, layers, title)
