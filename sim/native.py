@@ -56,9 +56,10 @@ class Model:
         """The low 32 bits of a port."""
         return ctypes.cast(self.address(port), POINTER(c_uint32))[0]
 
-    def stream(self, name: str, beats: Chunks) -> Stream:
+    def stream(self, name: str, beats: Chunks | None = None) -> Stream:
         end = Stream(*(self.address(f"{name}__{part}") for part in ("payload", "valid", "ready")))
-        end.load(beats)
+        if beats is not None:
+            end.load(beats)
         return end
 
     def pump(

@@ -19,8 +19,12 @@ class CounterSpec:
     def __post_init__(self) -> None:
         if not 1 <= self.lanes <= MAX_LANES:
             raise InputError(f"a counter has 1 to {MAX_LANES} lanes, not {self.lanes}")
-        if not 0 <= self.fold <= self.max_steps <= BOUND_BITS:
-            raise InputError(f"this counter folds 0 to {self.max_steps} bits, not {self.fold}")
+        if not 0 <= self.fold <= BOUND_BITS:
+            raise InputError(f"a counter folds 0 to {BOUND_BITS} bits, not {self.fold}")
+
+    def changed(self, lanes: int | None, fold: int | None) -> "CounterSpec":
+        fold = self.fold if fold is None else fold
+        return CounterSpec(self.lanes if lanes is None else lanes, fold, max(self.max_steps, fold))
 
     def limits(self) -> dict[Tag, int]:
         return {
@@ -93,10 +97,9 @@ class Design:
 
     def with_counter(self, *, lanes: int | None = None, fold: int | None = None) -> "Design":
         """This design, with other lanes or another fold where they are given."""
-        changes = {name: n for name, n in (("lanes", lanes), ("fold", fold)) if n is not None}
-        if changes and Tag.COUNTER_LANES not in self.limits():
+        if (lanes, fold) != (None, None) and Tag.COUNTER_LANES not in self.limits():
             raise InputError(f"lanes and fold choose a counter, and design {self.name} has none")
-        cores = (replace(c, **changes) if isinstance(c, CounterSpec) else c for c in self.cores)
+        cores = (c.changed(lanes, fold) if isinstance(c, CounterSpec) else c for c in self.cores)
         return replace(self, cores=tuple(cores))
 
     def only(self, command: Command) -> "Design":

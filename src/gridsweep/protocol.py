@@ -7,6 +7,10 @@ Numbers are little-endian.
 from collections.abc import Mapping
 from enum import IntEnum
 
+import numpy as np
+
+from gridsweep.grid import Grid
+
 VERSION = 1
 BAUD = 1_000_000
 
@@ -101,3 +105,8 @@ def unpack(layout: Mapping[str, int], data: bytes) -> dict[str, int]:
         name: int.from_bytes(data[at : at + layout[name]], "little")
         for name, at in positions(layout).items()
     }
+
+
+def map_bytes(grid: Grid) -> bytes:
+    """Rows from the top, each starting a new byte, with the leftmost cell in bit 0."""
+    return np.packbits(grid, axis=1, bitorder="little").tobytes()

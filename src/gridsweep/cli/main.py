@@ -1,6 +1,7 @@
 """The entry point: find the command, and turn each failure into one line and a status."""
 
 import importlib
+import logging
 import os
 import sys
 import warnings
@@ -43,8 +44,18 @@ def say(message: object) -> None:
     click.echo("gridsweep: " + " ".join(str(message).splitlines()), err=True)
 
 
+class Notes(logging.Handler):
+    """Tell the user of a wait that the package has logged."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    logger = logging.getLogger("gridsweep")
+    logger.handlers = [Notes()]
+    logger.setLevel(logging.INFO)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")

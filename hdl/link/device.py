@@ -1,0 +1,141 @@
+"""A design's cores behind the link: at the byte stream, and at the UART's pins."""
+
+from amaranth.hdl import ClockDomain, ClockSignal, DomainRenamer, Module, ResetInserter, Signal
+from amaranth.lib import stream, wiring
+from amaranth.lib.cdc import FFSynchronizer
+from amaranth.lib.wiring import In, Out
+
+from gridsweep.designs import CounterSpec, Design, Spec, SweepSpec
+from gridsweep.hdl.link.bay import Bay
+from gridsweep.hdl.link.channel import Channel
+from gridsweep.hdl.link.cores import build_core
+from gridsweep.hdl.link.dispatcher import Dispatcher
+from gridsweep.hdl.link.identity import Identity
+from gridsweep.hdl.link.power_up import PowerUp, known_job
+from gridsweep.hdl.link.uart import UartReceiver, UartTransmitter
+from gridsweep.protocol import BAUD, VALUE_BITS, Command, Tag
+
+RESET_CLOCKS = 15  # Ample for a reset to reach the cores, and their toggles to come back at rest.
+
+
+def clock_bits(spec: Spec) -> int:
+    """Bits enough to count the clocks of the core's longest job."""
+    if isinstance(spec, CounterSpec):
+        return min(max(spec.max_steps - spec.fold + 1, 16), VALUE_BITS)
+    return 34 if isinstance(spec, SweepSpec) else VALUE_BITS
+
+
+class ByteDevice(wiring.Component):
+    """Everything behind the UART. The link runs in ``link``, and the cores on ``sync``'s clock.
+
+    That clock must be no slower than the link's. The link's reset resets it all.
+
+    Members
+    -------
+    passed, failed : Out(1)
+        The verdict of the power-up jobs; ``failed`` is high until they pass. Both are low if a
+        host opens the link before they end.
+    """
+
+    line_in: stream.Interface
+    line_out: stream.Interface
+    passed: Signal
+    failed: Signal
+
+    def __init__(self, design: Design, *, core_hz: float) -> None:
+        self.design = design
+        self.core_hz = core_hz
+        super().__init__(
+            {
+                "line_in": In(stream.Signature(8)),
+                "line_out": Out(stream.Signature(8)),
+                "passed": Out(1),
+                "failed": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        on_link = DomainRenamer("link")
+        bays = {
+            spec.command: Bay(build_core(spec), clock_bits=clock_bits(spec))
+            for spec in self.design.cores
+        }
+        chip = int.from_bytes(self.design.chip.encode("ascii"), "little")
+        facts = {Tag.CHIP: chip, Tag.CORE_HZ: round(self.core_hz), **self.design.limits()}
+
+        resetting = Signal(init=1)
+        channel = Channel(window=self.design.window)
+        dispatcher = Dispatcher({Command.IDENTIFY: Identity(facts), **bays})
+        power_up = PowerUp([known_job(command, bay.core) for command, bay in bays.items()])
+        m.submodules.channel = on_link(channel)
+        m.submodules.dispatcher = on_link(ResetInserter(resetting)(dispatcher))
+        m.submodules.power_up = on_link(power_up)
+        wiring.connect(m, wiring.flipped(self.line_in), channel.line_in)
+        wiring.connect(m, channel.line_out, wiring.flipped(self.line_out))
+
+        m.domains.core = core = ClockDomain(local=True)
+        m.d.comb += core.clk.eq(ClockSignal("sync"))
+        m.submodules.core_reset = FFSynchronizer(resetting, core.rst, o_domain="core", init=1)
+
+        hosted = Signal()
+        countdown = Signal(range(RESET_CLOCKS + 1), init=RESET_CLOCKS)
+        with m.If(resetting):
+            m.d.link += [countdown.eq(countdown - 1), resetting.eq(countdown != 0)]
+        with m.If(channel.opened | dispatcher.finished & ~hosted):
+            m.d.link += [countdown.eq(RESET_CLOCKS), resetting.eq(1)]
+        with m.If(channel.opened):
+            m.d.link += hosted.eq(1)
+
+        for host, connected in ((channel, hosted), (power_up, ~hosted)):
+            with m.If(connected):
+                m.d.comb += dispatcher.request.payload.eq(host.request.payload)
+            m.d.comb += host.reply.payload.eq(dispatcher.reply.payload)
+            with m.If(connected & ~resetting):
+                m.d.comb += dispatcher.request.valid.eq(host.request.valid)
+                m.d.comb += host.request.ready.eq(dispatcher.request.ready)
+                m.d.comb += host.reply.valid.eq(dispatcher.reply.valid)
+                m.d.comb += dispatcher.reply.ready.eq(host.reply.ready)
+
+        m.d.comb += [
+            power_up.timing.eq(dispatcher.timing),
+            power_up.finished.eq(dispatcher.finished & ~hosted),
+            self.passed.eq(power_up.passed),
+            self.failed.eq(~power_up.passed & (power_up.over | ~hosted)),
+        ]
+        return m
+
+
+class Device(wiring.Component):
+    """A ``ByteDevice`` and its UART: all that a board needs but clocks and pins."""
+
+    rx: Signal
+    tx: Signal
+    passed: Signal
+    failed: Signal
+
+    def __init__(self, design: Design, *, link_hz: float, core_hz: float) -> None:
+        if link_hz % BAUD or link_hz > core_hz:
+            raise ValueError(
+                f"the link's clock must be a multiple of {BAUD} Hz and no faster than the "
+                f"cores', not {link_hz} Hz"
+            )
+        self.design = design
+        self.core_hz = core_hz
+        self.clocks_per_bit = int(link_hz // BAUD)
+        super().__init__(
+            {"rx": In(1, init=1), "tx": Out(1, init=1), "passed": Out(1), "failed": Out(1)}
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        receiver = UartReceiver(clocks_per_bit=self.clocks_per_bit)
+        transmitter = UartTransmitter(clocks_per_bit=self.clocks_per_bit)
+        m.submodules.receiver = DomainRenamer("link")(receiver)
+        m.submodules.transmitter = DomainRenamer("link")(transmitter)
+        m.submodules.inner = inner = ByteDevice(self.design, core_hz=self.core_hz)
+        wiring.connect(m, receiver.o, inner.line_in)
+        wiring.connect(m, inner.line_out, transmitter.i)
+        m.d.comb += [receiver.pin.eq(self.rx), self.tx.eq(transmitter.pin)]
+        m.d.comb += [self.passed.eq(inner.passed), self.failed.eq(inner.failed)]
+        return m

@@ -1,0 +1,142 @@
+"""The host's half of the link layer: one request out and its reply back, each byte once."""
+
+import random
+from collections.abc import Iterator
+
+from gridsweep import protocol
+from gridsweep.errors import GridsweepError
+from gridsweep.host import frames
+from gridsweep.host.transport import Transport
+from gridsweep.protocol import DEVICE_HEADER, HOST_HEADER, MAX_PAYLOAD, Kind, State
+
+POLL_SECONDS = 0.05  # Well above the 16 ms for which a USB bridge may hold a reply.
+SILENCE_SECONDS = 3
+STALL_SECONDS = 30
+FRUITLESS_REWINDS = 100
+HEADER_BYTES = protocol.size_of(DEVICE_HEADER)
+
+
+class Link:
+    """Positions here count from the start of the job; on the wire they wrap."""
+
+    def __init__(self, transport: Transport) -> None:
+        self.transport = transport
+        self.delivered = 0
+        """Bytes of the request that the device's job layer has read."""
+        self._decoder = frames.Decoder()
+        self._epoch = random.SystemRandom().randrange(256)  # Unlike a killed host's, most likely.
+        self._asking = Kind.OPEN  # Until the device echoes the epoch; then DATA.
+        self._window = 0
+        self._sent = self._received = self._acked = 0
+        self._heard_at = self._wrote_at = self._advanced_at = 0.0
+        self._rewinds = 0
+        self._noise = self._answered = False
+
+    def exchange(self, request: bytes) -> Iterator[bytes]:
+        """Start a job, ending any other, and yield its reply in pieces, some of them empty."""
+        self._heard_at = self._advanced_at = self.transport.now()
+        self.cancel()
+        while True:
+            data = self.transport.read(POLL_SECONDS)
+            self._noise |= bool(data)
+            piece = b"".join(map(self._take, self._decoder.feed(data)))
+            self._check_health()
+            self._speak(request)
+            yield piece
+
+    def cancel(self) -> None:
+        """Reset the device's job layer and cores."""
+        self._sent = self._received = self._acked = self.delivered = self._rewinds = 0
+        self._ask(Kind.OPEN)
+
+    def _ask(self, kind: Kind) -> None:
+        self._asking, self._epoch = kind, (self._epoch + 1) % 256
+        self._send()
+
+    def _send(self, payload: bytes = b"") -> None:
+        span = 2 * self._window or 1
+        header = protocol.pack(
+            HOST_HEADER,
+            version=protocol.VERSION,
+            kind=self._asking,
+            epoch=self._epoch,
+            offset=self._sent % span,
+            ack=self._received % span,
+        )
+        self.transport.write(frames.encode(header + payload))
+        self._sent += len(payload)
+        self._acked, self._wrote_at = self._received, self.transport.now()
+
+    def _speak(self, request: bytes) -> None:
+        if self._asking == Kind.DATA:
+            limit = self.delivered + self._window - protocol.CRC_BYTES
+            while payload := request[self._sent : self._sent + MAX_PAYLOAD]:
+                if self._sent + len(payload) > limit:
+                    break
+                self._send(payload)
+            if self._received - self._acked >= MAX_PAYLOAD:
+                self._send()
+        # Any frame draws an answer, which shows whatever was lost in either direction.
+        quiet_since = self._wrote_at
+        if self._asking == Kind.DATA:
+            quiet_since = max(quiet_since, self._heard_at)
+        if self.transport.now() - quiet_since >= POLL_SECONDS:
+            self._send()
+
+    def _take(self, frame: bytes) -> bytes:
+        """Act on an intact frame, and return the reply bytes in it that come next."""
+        if frame[0] != protocol.VERSION:
+            raise GridsweepError(
+                f"{self.transport.name} speaks protocol version {frame[0]}, and this gridsweep "
+                f"speaks {protocol.VERSION}; load a matching bitstream with `gridsweep flash`"
+            )
+        status = protocol.unpack(DEVICE_HEADER, frame)
+        if len(frame) < HEADER_BYTES or status["state"] not in tuple(State):
+            return b""
+        self._heard_at, self._noise, self._answered = self.transport.now(), False, True
+        if status["state"] == State.CLOSED and self._asking != Kind.OPEN:
+            raise GridsweepError(f"{self.transport.name} was reset during the job; run it again")
+        if status["epoch"] != self._epoch:
+            return b""
+        if self._asking == Kind.OPEN and status["state"] != State.FRESH:
+            return b""
+
+        self._window = 2 ** status["window_bits"]
+        span = 2 * self._window
+        consumed = (status["consumed"] - self.delivered) % span
+        if self._asking != Kind.DATA:
+            self._asking = Kind.DATA
+            self._sent -= (self._sent - status["received"]) % span
+        in_order = status["offset"] == self._received % span
+        payload = frame[HEADER_BYTES:] if in_order else b""
+        self.delivered += consumed
+        self._received += len(payload)
+        if consumed or payload:
+            self._advanced_at, self._rewinds = self._heard_at, 0
+        if status["state"] == State.GAP or not in_order:
+            self._rewinds += 1
+            self._ask(Kind.REWIND)
+        return payload
+
+    def _check_health(self) -> None:
+        name, now = self.transport.name, self.transport.now()
+        silent = now - self._heard_at > SILENCE_SECONDS
+        if silent and self._answered:
+            problem = f"{name} stopped answering; check the cable and the board's power"
+        elif silent and self._noise:
+            problem = (
+                f"{name} answers, but not as a gridsweep board; choose another port, or load "
+                "a bitstream with `gridsweep flash`"
+            )
+        elif silent:
+            problem = (
+                f"no answer from {name}; load a bitstream with `gridsweep flash`, and if the "
+                "board shows two ports, use the second"
+            )
+        elif self._rewinds > FRUITLESS_REWINDS:
+            problem = f"too many bytes are damaged on {name}; check the cable"
+        elif now - self._advanced_at > STALL_SECONDS:
+            problem = f"the job on {name} made no progress in {STALL_SECONDS} s; reload the board"
+        else:
+            return
+        raise GridsweepError(problem)

@@ -1,0 +1,72 @@
+"""Where the host's bytes go: a serial port, or anything that acts like one."""
+
+import errno
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+import serial
+
+from gridsweep.errors import GridsweepError
+from gridsweep.protocol import BAUD
+
+WRITE_SECONDS = 10
+ADVICE = {
+    errno.ENOENT: "--on takes cpu, sim or a serial port such as /dev/ttyUSB1",
+    errno.EACCES: "ask for access to it, on Linux by joining the dialout group",
+    errno.EAGAIN: "another program is using it",
+    errno.EBUSY: "another program is using it",
+}
+
+
+class Transport(Protocol):
+    """A line that may lose or damage bytes. It keeps the time, since a simulation has its own."""
+
+    name: str
+
+    def write(self, data: bytes) -> None: ...
+
+    def read(self, timeout: float) -> bytes:
+        """Whatever has come, after waiting up to ``timeout`` seconds for the first byte."""
+        ...
+
+    def now(self) -> float: ...
+
+    def close(self) -> None: ...
+
+
+class SerialPort:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        try:
+            self._port = serial.Serial(name, BAUD, write_timeout=WRITE_SECONDS, exclusive=True)
+        except (OSError, ValueError) as error:
+            code = getattr(error, "errno", None) or 0
+            cause = os.strerror(code) if code else "it is not a serial port that runs at 1 Mbaud"
+            advice = f"; {ADVICE[code]}" if code in ADVICE else ""
+            raise GridsweepError(f"cannot open {name}: {cause}{advice}") from None
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise GridsweepError(f"lost {self.name} ({error}); check the cable") from None
+
+    def write(self, data: bytes) -> None:
+        with self._in_use():
+            self._port.write(data)
+
+    def read(self, timeout: float) -> bytes:
+        with self._in_use():
+            if self._port.timeout != timeout:  # Setting it reconfigures the port.
+                self._port.timeout = timeout
+            return self._port.read(1) + self._port.read(self._port.in_waiting)
+
+    def now(self) -> float:
+        return time.monotonic()
+
+    def close(self) -> None:
+        self._port.close()
