@@ -1,38 +1,83 @@
-"""The one-pass row sweep: the reference model of the ``Sweep`` core."""
+"""The one-pass row sweep: the reference model of the ``Sweep`` core.
+
+Arrays of points are indexed ``[y, x]`` by the cell to the lower right of each point.
+"""
 
 import numpy as np
 
 from gridsweep.grid import Grid, Rectangles, as_rectangles
 
+LOOK_AHEAD = 3
+
 
 def sweep(grid: Grid) -> Rectangles:
     """Partition the set cells in one pass from the top, exactly as the core does."""
-    rows = np.pad(grid, 1)
-    cuts = np.zeros(rows.shape[1], dtype=bool)  # A vertical cut runs down this cell's left side.
-    tops = np.zeros(rows.shape[1], dtype=int)
-    found = []
-    for y, (above, below) in enumerate(zip(rows, rows[1:], strict=False)):
-        joined = above & below
-        arriving = cuts.copy()
-        cuts[1:] &= below[1:] & below[:-1]
-        for left, right in np.flatnonzero(np.diff(joined)).reshape(-1, 2) + 1:
-            ends = [(left, left - 1), (right, right)]
-            unsettled = [(above[out] or below[out]) and not arriving[x] for x, out in ends]
-            if all(unsettled):
-                joined[left:right] = cuts[left:right] = False
+    height, width = grid.shape
+    cells = np.zeros((height + 2 + LOOK_AHEAD, width + 2), dtype=bool)
+    cells[1 : height + 1, 1:-1] = grid
+    return _stack_segments(cells[1:], _vertical_cuts(cells))
+
+
+def _vertical_cuts(cells: Grid) -> Grid:
+    """The points from which a cut runs one cell down."""
+    pairs = cells[:, :-1].astype(np.uint8) + cells[:, 1:]
+    cells_around = pairs[:-1] + pairs[1:]
+    corners, inner = cells_around == 3, cells_around == 4
+    chords = _horizontal_chords(cells, corners)
+    meets_corner, runs_on = _look_ahead(corners, inner, chords)
+
+    cuts = corners & (pairs[1:] == 2)
+    for y in range(1, len(cuts) - LOOK_AHEAD):
+        arriving, leaving = cuts[y - 1], cuts[y]
+        leaving |= arriving & inner[y]
+        for left, right in chords.get(y, ()):
+            if arriving[left] or arriving[right]:
                 continue
-            stops = [left, *(left + 1 + np.flatnonzero(arriving[left + 1 : right])), right]
-            for (x, out), waiting, span in zip(
-                ends, unsettled, (stops[:2], stops[-2:]), strict=True
-            ):
-                if waiting and below[out]:
-                    cuts[x] = True
-                elif waiting:
-                    joined[span[0] : span[1]] = False
-        lefts = np.flatnonzero(above[1:] & (~above[:-1] | arriving[1:])) + 1
-        rights = np.flatnonzero(above[:-1] & (~above[1:] | arriving[1:])) + 1
-        for left, right in zip(lefts, rights, strict=True):
-            if not joined[left]:
-                found.append((left - 1, tops[left], right - left, y - tops[left]))
-        tops[~joined] = y
-    return as_rectangles(found)
+            ended = left + leaving[left : right + 1].nonzero()[0]
+            # The chord settles two corners, so it gives way only to more than two hopeful cuts.
+            if not any(meets_corner[y, ended]) and np.count_nonzero(runs_on[y, ended]) <= 2:
+                leaving[ended] = False
+    return cuts
+
+
+def _horizontal_chords(cells: Grid, corners: Grid) -> dict[int, list[tuple[int, int]]]:
+    """The two ends of each chord, by y."""
+    joined = cells[:-1] & cells[1:]
+    ys, ends = (joined[:, :-1] != joined[:, 1:]).nonzero()
+    is_corner = corners[ys, ends]
+    runs = np.array([ys[::2], ends[::2], ends[1::2]]).T
+    chords: dict[int, list[tuple[int, int]]] = {}
+    for y, left, right in runs[is_corner[::2] & is_corner[1::2]].tolist():
+        chords.setdefault(y, []).append((left, right))
+    return chords
+
+
+def _look_ahead(
+    corners: Grid, inner: Grid, chords: dict[int, list[tuple[int, int]]]
+) -> tuple[Grid, Grid]:
+    """Where a cut that touches no further chord would meet a corner, and where it would run on."""
+    off_chord = np.ones_like(inner)
+    for y, spans in chords.items():
+        for left, right in spans:
+            off_chord[y, left : right + 1] = False
+    rows = len(inner) - LOOK_AHEAD
+    meets_corner, runs_on = np.zeros_like(inner[:rows]), np.ones_like(inner[:rows])
+    for distance in range(1, LOOK_AHEAD + 1):
+        ahead = slice(distance, distance + rows)
+        runs_on &= off_chord[ahead]
+        meets_corner |= runs_on & corners[ahead]
+        runs_on &= inner[ahead]
+    return meets_corner, runs_on
+
+
+def _stack_segments(cells: Grid, cuts: Grid) -> Rectangles:
+    """Split each row at walls and cuts, and join each segment to an equal one above it."""
+    west, east = cells[:, :-1], cells[:, 1:]
+    ys, lefts = (east & (cuts | ~west)).nonzero()
+    _, rights = (west & (cuts | ~east)).nonzero()
+    y, left, right = np.array([ys, lefts, rights])[:, np.lexsort((ys, rights, lefts))]
+    is_top = np.ones(len(y) + 1, dtype=bool)
+    is_top[1:-1] = (left[1:] != left[:-1]) | (right[1:] != right[:-1]) | (y[1:] != y[:-1] + 1)
+    bounds = is_top.nonzero()[0]
+    tops = bounds[:-1]
+    return as_rectangles(np.array([left[tops], y[tops], (right - left)[tops], np.diff(bounds)]).T)
