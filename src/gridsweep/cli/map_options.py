@@ -1,15 +1,14 @@
 """The options of every command that reads a map."""
 
 import functools
-import os
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import click
 
-from gridsweep.maps import TileMap, read_map
+from gridsweep.maps.reading import Reader
 
-Read: TypeAlias = Callable[[str | os.PathLike[str]], TileMap]
+Read: TypeAlias = Reader
 
 OPTIONS = {
     "cells": click.option(
@@ -26,6 +25,24 @@ OPTIONS = {
         help="The layer, as name or group/name. Repeat it to combine layers.",
     ),
     "level": click.option("--level", metavar="NAME", help="The level of an LDtk project."),
+    "tile": click.option(
+        "--tile",
+        multiple=True,
+        metavar="LIST",
+        help="Only these tile ids, IntGrid values or names are solid, as in 1,5-9,stone.",
+    ),
+    "property": click.option(
+        "--property",
+        multiple=True,
+        metavar="NAME[=VALUE]",
+        help="Only tiles with this property are solid.",
+    ),
+    "threshold": click.option(
+        "--threshold",
+        type=float,
+        metavar="N",
+        help="Solid are pixels darker than N (default 128), or CSV and .npy values from N up.",
+    ),
 }
 
 
@@ -34,8 +51,8 @@ def map_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(command)
     def with_reader(*arguments: Any, **options: Any) -> Any:
-        choices = {name: options.pop(name) for name in OPTIONS}
-        return command(*arguments, read=functools.partial(read_map, **choices), **options)
+        read = Reader.of(**{name: options.pop(name) for name in OPTIONS})
+        return command(*arguments, read=read, **options)
 
     for option in reversed(OPTIONS.values()):
         with_reader = option(with_reader)

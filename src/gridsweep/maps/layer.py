@@ -1,4 +1,4 @@
-"""What every reader gives: layers, each a two-dimensional array of tiles."""
+"""What every reader gives: levels of layers, each a two-dimensional array of tiles."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,35 +9,45 @@ from numpy.typing import NDArray
 
 from gridsweep.errors import InputError
 from gridsweep.grid import Grid
+from gridsweep.maps.limits import MAX_TILE_KINDS
 from gridsweep.maps.placement import Placement
 
-MAX_TILE_KINDS = 2**16
 BLOCK = 2**20  # Cells indexed at a time, since NumPy's temporaries take 8 bytes a cell.
+UNPLACED = Placement()
 
 
 @dataclass(frozen=True)
 class Tile:
     """One kind of cell: a tile of a tileset, an IntGrid value, a character, a number."""
 
-    id: float | None
-    """``None`` for a cell with no tile, and in formats whose cells have only names."""
-
+    id: int | None = None
     name: str = ""
     solid: bool = True
-    """Whether it is solid when the user does not say which tiles are."""
+    """A reader sets what holds when the user does not say which tiles are solid."""
+
+    aliases: Sequence[str] = ()
+    """Other names that choose it."""
 
     properties: Mapping[str, str] = field(default_factory=dict)
-    own_shape: bool = False
-    """Whether it has a collision shape other than its whole cell."""
+
+    caveat: str = ""
+    """Why its whole cell may be the wrong shape for it."""
+
+    beneath: Sequence["Tile"] = ()
+    """Tiles stacked under it in the same cell, the top one first."""
 
     layer: str = ""
+    one_way: bool = False
 
     @property
     def label(self) -> str:
         return self.name or ("" if self.id is None else str(self.id))
 
+    def __str__(self) -> str:
+        return f"{self.id} ({self.name})" if self.name and self.id is not None else self.label
 
-EMPTY = Tile(None, solid=False)
+
+EMPTY = Tile(solid=False)
 
 
 @dataclass(frozen=True)
@@ -46,14 +56,14 @@ class Cells:
 
     kinds: NDArray[np.unsignedinteger]
     tiles: Sequence[Tile]
-    placement: Placement = field(default_factory=Placement)
+    placement: Placement = UNPLACED
+
+    doubt: str = ""
+    """Why the user has to say which tiles are solid."""
 
     @classmethod
     def from_values(
-        cls,
-        values: NDArray,
-        describe: Callable[[int], Tile],
-        placement: Placement = Placement(),  # noqa: B008 (frozen)
+        cls, values: NDArray, describe: Callable[[int], Tile], placement: Placement = UNPLACED
     ) -> Self:
         """Ask ``describe`` for the tile that each distinct value stands for."""
         flat = values.reshape(-1)
@@ -62,13 +72,11 @@ class Cells:
         for block in blocks:
             distinct = np.union1d(distinct, flat[block])
             if len(distinct) > MAX_TILE_KINDS:
-                raise InputError(
-                    f"the map has more than {MAX_TILE_KINDS:,} different values, which is the limit"
-                )
+                raise InputError(f"the limit is {MAX_TILE_KINDS:,} different tiles or values")
         kinds = np.empty(flat.size, np.min_scalar_type(len(distinct) - 1))
         for block in blocks:
             kinds[block] = np.searchsorted(distinct, flat[block])
-        tiles = [describe(value) for value in distinct.tolist()]
+        tiles = [describe(int(value)) for value in distinct.tolist()]
         return cls(kinds.reshape(values.shape), tiles, placement)
 
     def where(self, test: Callable[[Tile], bool]) -> Grid:
@@ -85,10 +93,15 @@ class Layer:
 
     hidden: bool = False
 
+    derived: bool = False
+    """Made from another layer, and so taken only when it is named."""
+
 
 @dataclass(frozen=True)
 class Level:
     layers: Callable[[], Sequence[Layer]]
+    """The lowest first."""
+
     name: str = ""
     """Formats with one level leave it empty."""
 

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridsweep.errors import InputError
 
+DEFAULT_CELL_PIXELS = 16
+
 
 @dataclass(frozen=True)
 class Placement:
@@ -29,6 +31,11 @@ class Placement:
     cells_only: str | None = None
     """Why rectangles of cells are not rectangles in the world, as in "isometric"."""
 
+    infinite: bool = False
+
+    shared_world: bool = False
+    """Whether other maps lie in the same world, so that no edge of this one is special."""
+
     def __post_init__(self) -> None:
         if not all(map(math.isfinite, (*self.cell_size, *self.offset))):
             raise InputError("a cell size or an offset is not a finite number")
@@ -40,6 +47,12 @@ class Placement:
             raise InputError(
                 f"the map is {self.cells_only}, so its rectangles can be given only in cells"
             )
+
+    def in_pixels(self, cell_pixels: float = DEFAULT_CELL_PIXELS) -> "Placement":
+        """This placement if it is in pixels; else one with the map's top left at (0, 0)."""
+        if self.unit == "px":
+            return self
+        return Placement(cell_size=(cell_pixels, cell_pixels), unit="px")
 
     def world_points(self, points: ArrayLike) -> NDArray[np.float64]:
         """Rows of ``x, y`` in the grid's frame, in the world's."""

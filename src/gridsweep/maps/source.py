@@ -11,6 +11,7 @@ from typing import Any, Self
 
 from gridsweep.errors import InputError
 from gridsweep.maps.limits import MAX_FILE_BYTES
+from gridsweep.output.names import printable
 
 STANDARD_INPUT = "-"
 TOO_LONG = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
@@ -40,11 +41,14 @@ class Source:
             raise InputError("the file is empty")
         return cls(content, path)
 
+    def beside(self, reference: str) -> Path:
+        """The file that this one names."""
+        return (self.path.parent if self.path else Path()) / reference.replace("\\", "/")
+
     @contextmanager
     def linked(self, reference: str) -> Iterator["Source"]:
         """Open a file that this one names, and blame that file for what is wrong in it."""
-        folder = self.path.parent if self.path else Path()
-        path = folder / reference.replace("\\", "/")
+        path = self.beside(reference)
         with blamed_on(reference):
             if path.exists() and not path.is_file():  # A pipe would be waited on for ever.
                 raise InputError("not a regular file")
@@ -77,10 +81,13 @@ def blamed_on(name: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        cause = str(error)
     except KeyError as error:
-        raise InputError(f"{name}: the field {error} is missing") from None
+        cause = f"the field {error} is missing"
     except RecursionError:
-        raise InputError(f"{name}: nested too deeply") from None
-    except (ValueError, TypeError, AttributeError, IndexError, OverflowError) as error:
-        raise InputError(f"{name}: malformed ({error})") from None
+        cause = "nested too deeply"
+    except (ValueError, TypeError, AttributeError, IndexError, ArithmeticError) as error:
+        cause = f"malformed ({str(error)[:100]})"
+    else:
+        return
+    raise InputError(printable(f"{name}: {cause}" if name else cause))

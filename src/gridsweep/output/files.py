@@ -40,3 +40,12 @@ def write_safely(path: str | os.PathLike[str], content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise GridsweepError(f"cannot write {path}: {error.strerror}") from None
+
+
+def same_file(path: str | os.PathLike[str], other: Path | None) -> bool:
+    return other is not None and os.path.exists(path) and os.path.samefile(path, other)
+
+
+def refuse_overwriting(path: str | os.PathLike[str], map_path: Path | None) -> None:
+    if same_file(path, map_path):
+        raise InputError(f"{path} is the map itself; write to another file")

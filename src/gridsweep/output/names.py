@@ -1,6 +1,7 @@
 """Keep names from a user's files as text, wherever they are shown."""
 
 import re
+from collections.abc import Iterable
 
 # Controls, which a terminal obeys and XML forbids; line and direction marks; lone surrogates.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -15,3 +16,10 @@ def spreadsheet_text(name: str) -> str:
     """Put an apostrophe before a name that a spreadsheet would run as a formula."""
     text = printable(name)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def listing(names: Iterable[object], most: int = 20) -> str:
+    """Names for a one-line message, without repeats, and cut short if there are many."""
+    distinct = list(dict.fromkeys(map(str, names)))
+    more = f" and {len(distinct) - most} more" if len(distinct) > most else ""
+    return printable(", ".join(distinct[:most])) + more

@@ -1,8 +1,8 @@
 """What a picture is made of. Positions are in cells from the grid's top left; they may be
 fractional. Colours are ``#rrggbb``, and widths and radii are in pixels."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import cycle, repeat
 
 import numpy as np
@@ -61,3 +61,5 @@ class Panel:
     layers: Sequence[Boxes | Lines | Points] = ()
     title: str = ""
     colour: str = SET_CELL
+    legend: Mapping[str, str] = field(default_factory=dict)
+    """The colour for each label, listed under the grid."""

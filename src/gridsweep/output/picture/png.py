@@ -1,13 +1,22 @@
 """Draw a sheet as pixels."""
 
 import io
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gridsweep.output.picture.marks import CLEAR_CELL, INK, PAPER, Boxes, Lines, Points
-from gridsweep.output.picture.sheet import FONT_SIZE, MIN_EDGED_CELL, Frame, Sheet
+from gridsweep.output.picture.sheet import (
+    FONT_SIZE,
+    KEY_INDENT,
+    MIN_EDGED_CELL,
+    SWATCH,
+    TITLE_GAP,
+    Frame,
+    Sheet,
+)
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,16 +32,18 @@ def png(sheet: Sheet) -> bytes:
 
 
 def raster(sheet: Sheet) -> "Image":
-    from PIL import Image, ImageDraw, ImageFont
+    from PIL import Image, ImageDraw
 
     # Pillow does not smooth slanted lines, so draw at twice the size and average.
     zoom = 2 if sheet.width * sheet.height <= MAX_SMOOTHED_PIXELS else 1
     image = Image.new("RGB", (sheet.width * zoom, sheet.height * zoom), PAPER)
     pen = ImageDraw.Draw(image)
-    font = ImageFont.load_default(FONT_SIZE * zoom)
     for frame in sheet.frames:
         grid, left, top = frame.panel.grid, frame.left * zoom, frame.top * zoom
-        pen.text((left, top - 8 * zoom), frame.title, INK, font, anchor="ls")
+        _write(pen, frame.title, frame.left, frame.top - TITLE_GAP, zoom)
+        for x, y, label, colour in frame.legend():
+            pen.rectangle([n * zoom for n in (x, y - SWATCH, x + SWATCH, y)], colour)
+            _write(pen, label, x + KEY_INDENT, y, zoom)
         if grid.size:
             width, height = (max(round(side * frame.scale * zoom), 1) for side in grid.shape[::-1])
             area = (left, top, left + width, top + height)
@@ -42,6 +53,16 @@ def raster(sheet: Sheet) -> "Image":
         for layer in frame.panel.layers:
             _draw(pen, layer, frame, zoom)
     return image.reduce(zoom)
+
+
+def _write(pen: "ImageDraw", text: str, x: int, baseline: int, zoom: int) -> None:
+    from PIL import ImageFont
+
+    font = ImageFont.load_default(FONT_SIZE * zoom)
+    if not text.isascii():  # Pillow's own font has few other letters.
+        with suppress(OSError):
+            font = ImageFont.truetype("DejaVuSans.ttf", (FONT_SIZE - 1) * zoom)
+    pen.text((x * zoom, baseline * zoom), text, INK, font, anchor="ls")
 
 
 def _draw(pen: "ImageDraw", layer: Boxes | Lines | Points, frame: Frame, zoom: int) -> None:

@@ -1,8 +1,8 @@
 """Place panels on a sheet, in pixels, the same way for every file format."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 from gridsweep.output.names import printable
@@ -10,8 +10,12 @@ from gridsweep.output.picture.marks import Panel
 
 MARGIN = 16
 FONT_SIZE = 14
-TITLE_HEIGHT = 24
-CHARACTER_WIDTH = 0.56 * FONT_SIZE  # A generous mean for a sans-serif font.
+LINE_HEIGHT = 22
+TITLE_GAP = 8
+SWATCH = 11
+KEY_INDENT = 18
+CHARACTER_WIDTH = 0.6 * FONT_SIZE  # A generous mean for a sans-serif font.
+MAX_LABEL = 100
 MAX_CELL_PIXELS = 40
 MAX_SHEET_PIXELS = 4096  # Past this a cell gets less than a pixel.
 MIN_EDGED_CELL = 3  # In smaller cells a pixel-wide edge would hide the fill.
@@ -19,13 +23,31 @@ MIN_EDGED_CELL = 3  # In smaller cells a pixel-wide edge would hide the fill.
 
 @dataclass(frozen=True)
 class Frame:
-    """A panel, the sheet position of its grid's top left, and its pixels for each cell."""
+    """A panel, its pixels for each cell, and the sheet position of its grid's top left."""
 
     panel: Panel
-    title: str
-    left: int
-    top: int
     scale: float
+    left: int = 0
+    top: int = 0
+
+    @property
+    def title(self) -> str:
+        return _label(self.panel.title)
+
+    @property
+    def width(self) -> int:
+        texts = [len(self.title), *(len(label) + 3 for _, _, label, _ in self.legend())]
+        return math.ceil(max(self.panel.grid.shape[1] * self.scale, max(texts) * CHARACTER_WIDTH))
+
+    @property
+    def height(self) -> int:
+        return math.ceil(len(self.panel.grid) * self.scale) + LINE_HEIGHT * len(self.panel.legend)
+
+    def legend(self) -> Iterator[tuple[int, int, str, str]]:
+        """The left end, baseline, label and colour of each line."""
+        bottom = self.top + math.ceil(len(self.panel.grid) * self.scale)
+        for line, (label, colour) in enumerate(self.panel.legend.items(), 1):
+            yield self.left, bottom + line * LINE_HEIGHT, _label(label), colour
 
 
 @dataclass(frozen=True)
@@ -41,21 +63,14 @@ class Sheet:
         count = len(panels)
         columns = min(count, columns or (count if count <= 4 else math.ceil(math.sqrt(count))))
         wanted = panel_pixels or max(320, 1024 // columns)
-        scales = [_scale(panel, wanted, MAX_SHEET_PIXELS // columns) for panel in panels]
-        titles = [printable(panel.title) for panel in panels]
-        slot = MARGIN + max(
-            math.ceil(max(panel.grid.shape[1] * scale, len(title) * CHARACTER_WIDTH))
-            for panel, scale, title in zip(panels, scales, titles, strict=True)
-        )
+        loose = [Frame(p, _scale(p, wanted, MAX_SHEET_PIXELS // columns)) for p in panels]
+        slot = MARGIN + max(frame.width for frame in loose)
         frames, top = [], MARGIN
         for first in range(0, count, columns):
-            row = range(first, min(first + columns, count))
-            top += TITLE_HEIGHT * any(titles[n] for n in row)
-            frames += [
-                Frame(panels[n], titles[n], MARGIN + (n - first) * slot, top, scales[n])
-                for n in row
-            ]
-            top += MARGIN + max(math.ceil(len(panels[n].grid) * scales[n]) for n in row)
+            row = loose[first : first + columns]
+            top += LINE_HEIGHT * any(frame.title for frame in row)
+            frames += [replace(f, left=MARGIN + n * slot, top=top) for n, f in enumerate(row)]
+            top += MARGIN + max(frame.height for frame in row)
         return cls(MARGIN + columns * slot, top, frames)
 
 
@@ -63,3 +78,8 @@ def _scale(panel: Panel, wanted: int, most: int) -> float:
     """Whole pixels for each cell where they fit, so that all cells are the same size."""
     side = max(*panel.grid.shape, 1)
     return most / side if side > most else min(max(round(wanted / side), 1), MAX_CELL_PIXELS)
+
+
+def _label(text: str) -> str:
+    text = printable(text)
+    return text if len(text) <= MAX_LABEL else f"{text[: MAX_LABEL - 3]}..."

@@ -7,7 +7,7 @@ import numpy as np
 
 from gridsweep.grid import Grid
 from gridsweep.output.picture.marks import CLEAR_CELL, INK, PAPER, Boxes, Lines, Points
-from gridsweep.output.picture.sheet import FONT_SIZE, Frame, Sheet
+from gridsweep.output.picture.sheet import FONT_SIZE, KEY_INDENT, SWATCH, TITLE_GAP, Frame, Sheet
 
 
 def svg(sheet: Sheet) -> str:
@@ -26,7 +26,11 @@ def _frame(frame: Frame) -> Iterator[str]:
     panel, scale = frame.panel, frame.scale
     height, width = panel.grid.shape
     if frame.title:
-        yield f'<text x="{frame.left}" y="{frame.top - 8}" fill="{INK}">{escape(frame.title)}</text>'
+        yield _text(frame.title, frame.left, frame.top - TITLE_GAP)
+    for x, y, label, colour in frame.legend():
+        swatch = f'x="{x}" y="{y - SWATCH}" width="{SWATCH}" height="{SWATCH}"'
+        yield f'<rect {swatch} fill="{colour}"/>'
+        yield _text(label, x + KEY_INDENT, y)
     yield f'<g transform="translate({frame.left} {frame.top}) scale({scale:g})">'
     yield f'<rect width="{width}" height="{height}" fill="{CLEAR_CELL}"/>'
     yield f'<path fill="{panel.colour}" d="{_runs(panel.grid)}"/>'
@@ -49,9 +53,14 @@ def _layer(layer: Boxes | Lines | Points, pixel: float) -> Iterator[str]:
                 yield f'<polyline points="{" ".join(map(_number, np.ravel(path).tolist()))}"/>'
         case Points():
             yield f'<g fill="{layer.colour}">'
-            for x, y in np.reshape(layer.points, (-1, 2)).tolist():
-                yield f'<circle cx="{_number(x)}" cy="{_number(y)}" r="{layer.radius * pixel:.3g}"/>'
+            for point in np.reshape(layer.points, (-1, 2)).tolist():
+                x, y = map(_number, point)
+                yield f'<circle cx="{x}" cy="{y}" r="{layer.radius * pixel:.3g}"/>'
     yield "</g>"
+
+
+def _text(text: str, x: int, baseline: int) -> str:
+    return f'<text x="{x}" y="{baseline}" fill="{INK}">{escape(text)}</text>'
 
 
 def _runs(grid: Grid) -> str:

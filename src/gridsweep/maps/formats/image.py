@@ -1,0 +1,71 @@
+"""Maps with one pixel a cell."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsweep.errors import InputError
+from gridsweep.maps.layer import Cells, Level, Tile, only_layer
+from gridsweep.maps.limits import CELL_LIMIT, check_size
+from gridsweep.maps.source import Source
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+DEFAULT_THRESHOLD = 128
+FORMATS = ("PNG", "PPM", "BMP", "GIF", "JPEG", "TIFF", "WEBP", "TGA")  # PPM covers PGM and PBM.
+SHADES = (Tile(name="light", solid=False), Tile(name="dark"), Tile(name="clear", solid=False))
+
+
+def read_image(source: Source, threshold: float | None) -> list[Level]:
+    from PIL import ImageOps
+
+    threshold = DEFAULT_THRESHOLD if threshold is None else threshold
+    if not 1 <= threshold <= 255:
+        raise InputError(f"an image's threshold is a grey from 1 to 255, not {threshold:g}")
+    with opened_image(source) as image:
+        ImageOps.exif_transpose(image, in_place=True)
+        colour, alpha = colour_and_alpha(image)
+    kinds = (np.asarray(colour.convert("L")) < threshold).astype(np.uint8)
+    if alpha is not None:
+        kinds[alpha < 128] = 2
+    return only_layer(Cells.from_values(kinds, SHADES.__getitem__))
+
+
+@contextmanager
+def opened_image(source: Source) -> Iterator["Image"]:
+    """Check the size before any pixel is decoded."""
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(source.content), formats=FORMATS)
+        check_size(*image.size, "the image")
+        yield image
+    except Image.DecompressionBombError:
+        raise InputError(f"the image is too large; {CELL_LIMIT}") from None
+    except UnidentifiedImageError:
+        raise InputError(f"not an image in one of the formats {', '.join(FORMATS)}") from None
+    except InputError:
+        raise
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"the image is damaged or cut short ({error})") from None
+
+
+def colour_and_alpha(image: "Image") -> tuple["Image", NDArray[np.uint8] | None]:
+    """The pixels as 8-bit grey or RGB, and their opacity if they have one."""
+    from PIL import Image
+
+    if image.mode == "F":
+        raise InputError("the image's pixels are floating point, so white is not defined")
+    if image.mode.startswith("I"):  # Pillow's own conversion clips 16 bits, and does not scale.
+        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8)), None
+    if image.has_transparency_data:
+        image = image.convert("RGBA")
+        return image.convert("RGB"), np.asarray(image.getchannel("A"))
+    return image.convert("L" if image.mode in ("1", "L") else "RGB"), None

@@ -1,0 +1,63 @@
+"""Describe every level, layer and tile of a map file."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gridsweep.maps.choosing import choose_layers, choose_level, unique_names
+from gridsweep.maps.layer import Layer, Level, Tile
+from gridsweep.maps.reading import Reader
+from gridsweep.maps.source import blamed_on
+
+
+def survey(path: str | os.PathLike[str], reader: Reader) -> dict[str, Any]:
+    """The reader's level and layers narrow the list; its other choices decide what is counted."""
+    with reader.opened(path) as (_, format, levels):
+        level_name, layer_names = reader.wanted(levels)
+        if level_name is not None:
+            levels = [choose_level(levels, level_name)]
+        layers = [
+            {"level": level.name or None, "name": name or None} | _layer(layer, reader)
+            for level in levels
+            for name, layer in _named_layers(level, layer_names)
+        ]
+    return {"format": format, "layers": layers}
+
+
+def _named_layers(level: Level, wanted: Sequence[str]) -> list[tuple[str, Layer]]:
+    layers = level.layers()
+    chosen = choose_layers(layers, wanted, several=True) if wanted else layers
+    return [pair for pair in zip(unique_names(layers), layers, strict=True) if pair[1] in chosen]
+
+
+def _layer(layer: Layer, reader: Reader) -> dict[str, Any]:
+    with blamed_on(layer.name and f"layer {layer.name}"):
+        cells = layer.load()
+    solid = reader.selection.apply(cells, layer.name).where(lambda tile: tile.solid)
+    height, width = solid.shape
+    placement = cells.placement
+
+    tiles: dict[str, Tile] = {}
+    counts = Counter[str]()
+    for kind, count in zip(*np.unique(cells.kinds, return_counts=True), strict=True):
+        top = cells.tiles[kind]
+        for tile in (top, *top.beneath) if top.label else ():
+            tiles[str(tile)] = tile
+            counts[str(tile)] += int(count)
+    return {
+        "width": width,
+        "height": height,
+        "origin": dict(zip("xy", placement.origin, strict=True)),
+        "unit": placement.unit,
+        "cell_size": dict(zip("wh", placement.cell_size, strict=True)),
+        "hidden": layer.hidden,
+        "cells": int(np.count_nonzero(solid if reader.cells == "solid" else ~solid)),
+        "tiles": [
+            {"id": tile.id, "name": tile.name or None, "aliases": list(tile.aliases)}
+            | {"properties": dict(tile.properties), "cells": counts[key]}
+            for key, tile in sorted(tiles.items(), key=lambda item: item[1].id or 0)
+        ],
+    }

@@ -1,0 +1,120 @@
+"""Put an object layer into a Tiled JSON file, rewriting only the values that change."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from gridsweep.maps.formats.tiled.tmx import Json
+from gridsweep.maps.source import Source
+from gridsweep.output.tiled.layer import MARK, Slot
+
+LAYER_DEFAULTS = {"type": "objectgroup", "draworder": "topdown", "opacity": 1, "visible": True}
+OBJECT_DEFAULTS = {"name": "", "type": "", "width": 0, "height": 0, "rotation": 0, "visible": True}
+LINKS = ("source", "image", "template", "target")
+NO_LINKS_WITHIN = (
+    "data",
+    "value",
+    "properties",
+    "tileproperties",
+    "tilepropertytypes",
+    "propertytypes",
+)
+TOKEN = re.compile(r"[^\s,:]")
+DECODER = json.JSONDecoder()
+
+
+class Rows(list[Json]):
+    """A list that is written afresh, one item a line, which suits version control."""
+
+
+class TmjEditor:
+    def __init__(self, content: bytes) -> None:
+        self._text = Source(content, None).text
+        self._mark = content[: len(content) - len(self._text.encode())]  # A BOM, if it has one.
+        self.document = json.loads(self._text)
+
+    def with_layer(
+        self, slot: Slot, objects: Sequence[Json], relink: Callable[[str], str]
+    ) -> bytes:
+        document = self.document
+        if slot.existing:
+            layer = slot.existing.layer
+        else:
+            layer = {"id": slot.layer_id, "name": slot.name, **LAYER_DEFAULTS, "x": 0, "y": 0}
+            document["layers"].append(layer)
+        if not slot.marked:
+            properties = layer.setdefault("properties", [])
+            if isinstance(properties, dict):  # As Tiled wrote them before version 1.2.
+                properties[MARK["name"]] = MARK["value"]
+            else:
+                properties.append(MARK)
+        layer["objects"] = Rows(shape | OBJECT_DEFAULTS | shape for shape in objects)
+        document |= {name: n for name, n in slot.counters(objects).items() if name in document}
+        _relink(document, relink)
+
+        start = self._text.index("{")
+        old, end = DECODER.raw_decode(self._text, start)
+        patched = self._patch(start, end, old, document)
+        return self._mark + (self._text[:start] + patched + self._text[end:]).encode()
+
+    def _patch(self, start: int, end: int, old: Any, new: Any) -> str:
+        """The text for ``new``, which keeps what it can of ``old``'s, from ``start`` to ``end``."""
+        if old == new:
+            return self._text[start:end]
+        same_keys = isinstance(old, dict) and isinstance(new, dict) and list(old) == list(new)
+        extended = isinstance(old, list) and type(new) is list and 0 < len(old) <= len(new)
+        if not (same_keys or extended):
+            return self._dump(new)
+        pieces, done = [], start
+        for key, value, value_start, value_end in self._members(start):
+            pieces += [self._text[done:value_start]]
+            pieces += [self._patch(value_start, value_end, value, new[key])]
+            done = value_end
+        if extended:
+            pieces += [f",{self._newline}  {self._dump(value)}" for value in new[len(old) :]]
+        return "".join([*pieces, self._text[done:end]])
+
+    def _members(self, start: int) -> Iterator[tuple[Any, Any, int, int]]:
+        """The key or index, value, start and end of each member of the object or array."""
+
+        def next_token(at: int) -> int:
+            return next(TOKEN.finditer(self._text, at)).start()
+
+        at, index = next_token(start + 1), 0
+        while self._text[at] not in "]}":
+            key = index
+            if self._text[start] == "{":
+                key, at = DECODER.raw_decode(self._text, at)
+                at = next_token(at)
+            value, end = DECODER.raw_decode(self._text, at)
+            yield key, value, at, end
+            at, index = next_token(end), index + 1
+
+    def _dump(self, value: Any) -> str:
+        if isinstance(value, Rows):
+            return "[" + ",".join(f"{self._newline}   {json.dumps(item)}" for item in value) + "]"
+        if isinstance(value, list):
+            return "[" + ", ".join(map(self._dump, value)) + "]"
+        if isinstance(value, dict):
+            fields = (f"{json.dumps(name)}: {self._dump(item)}" for name, item in value.items())
+            return "{" + ", ".join(fields) + "}"
+        return json.dumps(value)
+
+    @cached_property
+    def _newline(self) -> str:
+        return "\r\n" if "\r\n" in self._text else "\n"
+
+
+def _relink(value: Any, relink: Callable[[str], str]) -> None:
+    if isinstance(value, list):
+        for item in value:
+            _relink(item, relink)
+    elif isinstance(value, dict):
+        links = ("value",) if value.get("type") == "file" else LINKS
+        for name, item in value.items():
+            if name in links and isinstance(item, str):
+                value[name] = relink(item)
+            elif name not in NO_LINKS_WITHIN or (name == "properties" and isinstance(item, list)):
+                _relink(item, relink)
