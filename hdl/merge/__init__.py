@@ -1,1 +1,1 @@
-"""The streaming row sweep."""
+"""The streaming row sweep, which merges a map's cells into rectangles in one pass."""

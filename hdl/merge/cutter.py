@@ -1,0 +1,111 @@
+"""The vertical cuts of each row. They are all that a rule has to decide."""
+
+from amaranth.hdl import Module, Value
+from amaranth.lib import data
+
+from gridsweep.hdl.merge.look_ahead import LookAhead
+from gridsweep.hdl.merge.pipeline import (
+    LEAD,
+    RowMemory,
+    RowStage,
+    earlier_rows,
+    register,
+    slot_stages,
+    west,
+)
+from gridsweep.hdl.merge.runs import Backfill, Boundary, Runs, after
+
+CUT_ROWS = ("above", "above_cuts", "below", "below_cuts")
+"""Two rows, each with the cells that have a cut down their left side."""
+
+
+class Cutter(RowStage):
+    """Starts a cut at each down corner, and ends cuts at the chords that the rule draws.
+
+    A chord is decided at its right end, after the cuts on it have gone by. So the cuts and the
+    decisions are stored, and each row first finishes the boundary that the row before decided.
+    """
+
+    takes = LookAhead.gives
+    gives = CUT_ROWS
+    lag = 1
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        slots = slot_stages(m, self.i.slot, 5)
+        # The cuts that arrive at a boundary or start there, and the right ends of drawn chords.
+        begun = RowMemory(m, "begun", self.word_width, slots[-LEAD])
+        drawn = RowMemory(m, "drawn", self.word_width, slots[-LEAD])
+        backfill = Backfill(m, self.words)
+
+        # Stages 0 and 1 finish the boundary before.
+        (older,) = earlier_rows(m, "cells", self.i.above, slots, 0, rows=1)
+        before = Boundary(m, older, self.i.above, slots[0])
+        leaving = register(m, begun.word & before.inside_below & ~drawn.word, "leaving")
+        cuts = register(m, leaving & ~backfill.fill(drawn.word, before.runs, slots[0]), "cuts")
+        above, below = register(m, self.i.above, "above"), register(m, self.i.below, "below")
+        m.d.comb += [
+            self.o.slot.eq(slots[2 - LEAD]),
+            self.o.above.eq(register(m, older, "older", 2)),
+            self.o.above_cuts.eq(register(m, begun.word & before.inside_above, "older_cuts", 2)),
+            self.o.below.eq(register(m, above, "above")),
+            self.o.below_cuts.eq(cuts),
+        ]
+
+        # Stage 2 finds the points that forbid a chord by themselves, and the hopeful cuts.
+        boundary = Boundary(m, above, below, slots[1])
+        runs = boundary.runs.later(m)
+        corners = register(m, boundary.corners, "corners")
+        candidates = cuts | register(m, boundary.down_corners, "down_corners")
+        begun.write(candidates, slots[2])
+        wall_or_settled = ~runs.inner & (~corners | cuts)
+        vetoes = wall_or_settled | candidates & register(m, self.i.meets_corner, "meets_corner", 2)
+        hopeful = candidates & register(m, self.i.runs_on, "runs_on", 2)
+
+        chord_ends, runs = self.decide(m, vetoes, hopeful, runs, slots)
+        drawn.write(chord_ends, slots[5])
+        backfill.survey(chord_ends, runs, slots[5])
+        return m
+
+    def decide(
+        self, m: Module, vetoes: Value, hopeful: Value, runs: Runs, slots: dict[int, data.View]
+    ) -> tuple[Value, Runs]:
+        """Stages 2 to 4: the right ends of the runs with no veto and no third hopeful cut."""
+        second = register(m, hopeful & after(m, hopeful, runs, slots[2]), "second")
+        hopeful, vetoes = register(m, hopeful, "hopeful"), register(m, vetoes, "vetoes")
+        runs = runs.later(m)
+
+        vetoes = register(m, vetoes | hopeful & after(m, second, runs, slots[3]), "vetoes")
+        runs = runs.later(m)
+
+        chord_ends = ~(runs.to_right | vetoes | after(m, vetoes, runs, slots[4]))
+        return register(m, chord_ends, "chord_ends"), runs.later(m)
+
+
+class GuidedCutter(RowStage):
+    """Starts a cut at each down corner, and ends cuts at the ``chords`` that it is given."""
+
+    takes = ("cells", "chords")
+    gives = CUT_ROWS
+    lag = 0
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        slots = slot_stages(m, self.i.slot, 1)
+        (above,) = earlier_rows(m, "cells", self.i.cells, slots, 0, rows=1)
+        arriving = RowMemory(m, "cuts", self.word_width, slots[-LEAD])
+
+        boundary = Boundary(m, above, self.i.cells, slots[0])
+        on_chord = self.i.chords | west(m, self.i.chords, slots[0])
+        leaving = (arriving.word & boundary.inside_below | boundary.down_corners) & ~on_chord
+        leaving = register(m, leaving, "leaving")
+        arriving.write(leaving, slots[1])
+
+        m.d.comb += [
+            self.o.slot.eq(slots[1 - LEAD]),
+            self.o.above.eq(register(m, above, "above")),
+            self.o.above_cuts.eq(register(m, arriving.word, "arriving")),
+            self.o.below.eq(register(m, self.i.cells, "below")),
+            self.o.below_cuts.eq(leaving),
+        ]
+        return m

@@ -1,0 +1,116 @@
+"""The head of the row pipeline: jobs and cells in, labelled words out."""
+
+from typing import Any
+
+from amaranth.hdl import Const, Module, Mux, Signal
+from amaranth.lib import stream, wiring
+from amaranth.lib.wiring import In, Out
+from amaranth.utils import exact_log2
+
+from gridsweep.hdl.merge.pipeline import LEAD, register, row_bus
+from gridsweep.hdl.ports import MAP_SIZE, SIZE_BITS, row_words
+
+
+class Framer(wiring.Component):
+    """Labels each word, clears its spare bits, and ends each row with a clear cell.
+
+    After a map come ``lag + 1`` clear rows, which close the last rectangles, and then the slot
+    that ends the job.
+
+    Members
+    -------
+    job, cells : In(stream)
+        As on a ``MergingCore``.
+    pause : In(1)
+        Holds back the next word.
+    row_ends : Out(1)
+        A row's last word leaves on this clock.
+    o : Out(row bus of {cells, chords})
+        Into the row pipeline. Only a guided framer has ``chords``, here and as an input.
+    """
+
+    job: stream.Interface
+    cells: stream.Interface
+    pause: Signal
+    row_ends: Signal
+    chords: Signal
+    o: Any
+
+    def __init__(self, *, word_width: int, max_width: int, lag: int, guided: bool) -> None:
+        self.word_width, self.max_width, self.lag, self.guided = word_width, max_width, lag, guided
+        words = ("cells", "chords") if guided else ("cells",)
+        members = {
+            "job": In(stream.Signature(MAP_SIZE)),
+            "cells": In(row_words(word_width)),
+            "pause": In(1),
+            "row_ends": Out(1),
+            "o": Out(row_bus(word_width, max_width, words)),
+        }
+        super().__init__(members | ({"chords": In(word_width)} if guided else {}))
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        slot, shift = self.o.slot, exact_log2(self.word_width)
+
+        width = Signal(SIZE_BITS, reset_less=True)
+        rows_left = Signal(SIZE_BITS, reset_less=True)
+        clear_rows_left = Signal(range(self.lag + 1), reset_less=True)
+        index = Signal.like(slot.index, reset_less=True)
+        last_index, cells_in_last = width[shift:][: len(index)], width[:shift]
+
+        # Each of these is worked out a clock early, to keep it off the path to ``cells.ready``.
+        first_row, in_map, row_end, refused = (Signal(reset_less=True) for _ in range(4))
+        last_is_clear = register(m, cells_in_last == 0, "last_is_clear")
+        one_word = register(m, last_index == 0, "one_word")
+        takes_cells = in_map & ~(row_end & last_is_clear)
+
+        m.d.sync += [slot.valid.eq(0), slot.job_end.eq(0), slot.refused.eq(refused)]
+        m.d.sync += [slot.index.eq(index), slot.first_row.eq(first_row), slot.row_end.eq(row_end)]
+
+        with m.FSM():
+            with m.State("IDLE"):
+                m.d.comb += self.job.ready.eq(1)
+                m.d.sync += [width.eq(self.job.p.width), rows_left.eq(self.job.p.height)]
+                with m.If(self.job.valid):
+                    m.next = "CHECK"
+
+            with m.State("CHECK"):
+                m.d.sync += refused.eq((width == 0) | (width > self.max_width) | (rows_left == 0))
+                m.next = "START"
+
+            with m.State("START"):
+                m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(1), in_map.eq(1)]
+                m.d.sync += clear_rows_left.eq(self.lag)
+                with m.If(refused):
+                    m.next = "END"
+                with m.Else():
+                    m.next = "ROWS"
+
+            with m.State("ROWS"):
+                m.d.comb += self.cells.ready.eq(takes_cells & ~self.pause)
+                with m.If((self.cells.valid | ~takes_cells) & ~self.pause):
+                    m.d.sync += [slot.valid.eq(1), index.eq(index + 1)]
+                    m.d.sync += row_end.eq(index + 1 == last_index)
+                    with m.If(row_end):
+                        m.d.comb += self.row_ends.eq(1)
+                        m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(0)]
+                        with m.If(in_map):
+                            m.d.sync += [rows_left.eq(rows_left - 1), in_map.eq(rows_left != 1)]
+                        with m.Elif(clear_rows_left != 0):
+                            m.d.sync += clear_rows_left.eq(clear_rows_left - 1)
+                        with m.Else():
+                            m.next = "END"
+
+            with m.State("END"):
+                m.d.sync += slot.job_end.eq(1)
+                m.next = "IDLE"
+
+        spare = register(
+            m, (Const(-1, self.word_width) << cells_in_last)[: self.word_width], "spare"
+        )
+        taken = register(m, Mux(in_map, self.cells.payload, 0), "taken")
+        trimmed = Mux(slot.row_end, taken & ~spare, taken)
+        m.d.comb += self.o.cells.eq(register(m, trimmed, "cells", LEAD))
+        if self.guided:
+            m.d.comb += self.o.chords.eq(register(m, self.chords, "chords", 1 + LEAD))
+        return m

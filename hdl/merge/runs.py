@@ -1,0 +1,97 @@
+"""Corners and runs on the boundary between two rows, a word at a time.
+
+Bit x of a word of points is the point to the left of cell x. Point x is *joined* to point x + 1
+where cell x is set in both rows, and a *run* is a stretch of joined points. An adder's carry
+spreads a mark along a run, so one addition serves every run in a word.
+"""
+
+from typing import NamedTuple
+
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.lib import data, memory
+
+from gridsweep.hdl.merge.pipeline import register, west, wire
+
+
+class Runs(NamedTuple):
+    """Bit 0 is set if a run comes in from the word before; bit x + 1 joins x to x + 1."""
+
+    links: Value
+
+    @property
+    def to_left(self) -> Value:
+        return self.links[:-1]
+
+    @property
+    def to_right(self) -> Value:
+        return self.links[1:]
+
+    @property
+    def inner(self) -> Value:
+        """The points with all four cells set."""
+        return self.to_left & self.to_right
+
+    def later(self, m: Module) -> "Runs":
+        return Runs(register(m, self.links, "links"))
+
+
+class Boundary:
+    """The points between the rows ``above`` and ``below``."""
+
+    def __init__(self, m: Module, above: Value, below: Value, slot: data.View) -> None:
+        above_west, below_west = west(m, above, slot), west(m, below, slot)
+        self.runs = Runs(wire(m, Cat(above_west[0] & below_west[0], above & below), "links"))
+        self.inside_above = above & above_west
+        self.inside_below = below & below_west
+        # Reflex corners, by the way in which a vertical cut would leave them.
+        self.up_corners = self.inside_above & (below ^ below_west)
+        self.down_corners = self.inside_below & (above ^ above_west)
+        self.corners = self.up_corners | self.down_corners
+
+
+def carries(m: Module, marks: Value, links: Value, carry_in: Value | int) -> Signal:
+    """Bit x + 1 is set where link x is set, and bit x is set or marked."""
+    links = wire(m, links, "chain")
+    starts = wire(m, marks & links, "starts")
+    # The carry enters through an extra low bit, which keeps the sum to one carry chain.
+    total = Cat(1, links) + Cat(carry_in, starts)
+    return wire(m, total[1:] ^ links ^ starts, "carries")
+
+
+def after(m: Module, marks: Value, runs: Runs, slot: data.View) -> Value:
+    """The points that have a mark to their left in the same run."""
+    carry = Signal()
+    reached = carries(m, marks, runs.to_right, carry)
+    with m.If(slot.valid):
+        m.d.sync += carry.eq(reached[-1])
+    return reached[:-1]
+
+
+class Backfill:
+    """Finds the points that have a mark to their right in the same run.
+
+    That mark may be many words ahead. So each boundary comes by twice, a row apart: ``survey``
+    notes which runs bring a mark in from a later word, and ``fill`` uses the notes.
+    """
+
+    def __init__(self, m: Module, words: int) -> None:
+        self._m = m
+        m.submodules.notes = self._notes = memory.Memory(shape=1, depth=max(words, 2), init=[])
+
+    def survey(self, marks: Value, runs: Runs, slot: data.View) -> None:
+        """When a run ends, leave a note at the word in which it began."""
+        m, port = self._m, self._notes.write_port()
+        m.d.comb += port.data.eq(carries(m, marks[::-1], runs.to_left[::-1], 0)[-1])
+        with m.If(slot.valid & ~runs.links.all()):
+            m.d.comb += port.en.eq(1)
+            m.d.sync += port.addr.eq(slot.index)
+
+    def fill(self, marks: Value, runs: Runs, slot: data.View) -> Value:
+        """The result comes a clock later."""
+        m, port = self._m, self._notes.read_port(domain="comb")
+        m.d.comb += port.addr.eq(slot.index)
+        note = Signal(reset_less=True)
+        with m.If(slot.valid):
+            m.d.sync += note.eq(runs.links[-1] & Mux(runs.to_left.all(), note, port.data))
+        marks, runs = register(m, marks, "marks"), runs.later(m)
+        return wire(m, carries(m, marks[::-1], runs.to_left[::-1], note)[:-1][::-1], "filled")

@@ -1,0 +1,74 @@
+"""The tail of the row pipeline: rows with cuts in, events out."""
+
+from typing import Any
+
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from gridsweep.hdl.merge.cutter import CUT_ROWS
+from gridsweep.hdl.merge.events import events_layout, highest
+from gridsweep.hdl.merge.pipeline import register, row_bus, slot_stages, west
+from gridsweep.hdl.merge.runs import Runs, after
+
+
+def edges(m: Module, cells: Value, cuts: Value, slot: data.View) -> tuple[Value, Value]:
+    """The left and right edges of a row's segments, a clock later."""
+    cells_west = west(m, cells, slot)
+    lefts, rights = cells & (cuts | ~cells_west), cells_west & (cuts | ~cells)
+    return register(m, lefts, "lefts"), register(m, rights, "rights")
+
+
+class Stacker(wiring.Component):
+    """Compares two rows' segments. A rectangle goes on only where both of its edges do.
+
+    Members
+    -------
+    i : In(row bus of ``CUT_ROWS``)
+        ``below`` is the map's first row ``lag`` rows after the first slot.
+    o : Out(stream of events, always ready)
+        The words in which a rectangle closes or opens.
+    """
+
+    i: Any
+    o: stream.Interface
+
+    def __init__(self, *, word_width: int, max_width: int, lag: int) -> None:
+        self.lag = lag
+        events = stream.Signature(events_layout(word_width, max_width), always_ready=True)
+        super().__init__({"i": In(row_bus(word_width, max_width, CUT_ROWS)), "o": Out(events)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        i, o = self.i, self.o
+        slots = slot_stages(m, i.slot, 2)
+
+        old_lefts, old_rights = edges(m, i.above, i.above_cuts, slots[0])
+        new_lefts, new_rights = edges(m, i.below, i.below_cuts, slots[0])
+        alike = Runs(Cat(0, register(m, i.above & i.below, "joined") & ~(old_lefts ^ new_lefts)))
+        goes_on = old_rights & new_rights & after(m, old_lefts, alike, slots[1])
+        closes = register(m, old_rights & ~goes_on, "closes")
+        opens = register(m, new_rights & ~goes_on, "opens")
+        lefts = register(m, old_lefts, "lefts")
+
+        slot = slots[2]
+        left, y = Signal.like(o.p.left, reset_less=True), Signal.like(o.p.y, reset_less=True)
+        with m.If(slot.valid & lefts.any()):
+            m.d.sync += left.eq(Cat(highest(lefts), slot.index))
+        with m.If(slots[1].first_row | slot.valid & slot.row_end):
+            m.d.sync += y.eq(Mux(slots[1].first_row, -self.lag, y + 1))
+
+        events = Signal.like(o.p, reset_less=True)
+        m.d.comb += o.p.eq(events)
+        m.d.sync += [
+            o.valid.eq(slot.valid & (closes | opens).any() | slot.job_end),
+            events.closes.eq(Mux(slot.valid, closes, 0)),
+            events.opens.eq(Mux(slot.valid, opens, 0)),
+            events.lefts.eq(lefts),
+            events.left.eq(left),
+            events.index.eq(slot.index),
+            events.y.eq(y),
+            events.last.eq(slot.job_end),
+            events.refused.eq(slot.job_end & slot.refused),
+        ]
+        return m
