@@ -1,0 +1,93 @@
+"""Wide counters that keep their carry chains short."""
+
+from itertools import accumulate, pairwise
+
+from amaranth.hdl import Cat, Module, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from gridsweep.hdl.count.pipeline import add_with_carry, delayed
+
+
+def even_segments(width: int, longest: int) -> tuple[int, ...]:
+    """The fewest segments of at most ``longest`` bits, as alike as they can be."""
+    count = -(-width // longest)
+    return tuple((width + n) // count for n in reversed(range(count)))
+
+
+def spans(segments: tuple[int, ...]) -> list[slice]:
+    return [slice(*ends) for ends in pairwise(accumulate(segments, initial=0))]
+
+
+def head_start(segments: tuple[int, ...], step: int) -> int:
+    """What an ``Accumulator`` gains when a steady ``step`` reaches all its segments at once.
+
+    Segment k is read k clocks late, so it has then added its part of the step k extra times.
+    """
+    return sum(k * (step & (2**at.stop - 2**at.start)) for k, at in enumerate(spans(segments)))
+
+
+class Accumulator(wiring.Component):
+    """A register that adds ``step`` on every clock. A negative step makes it a down-counter.
+
+    A carry takes a clock to pass from one segment to the next, so the value is skewed: segment k
+    shows its part k clocks after segment 0.
+
+    Members
+    -------
+    clear : In(1)
+        Sets the value to ``start``. Reset does not.
+    step : In(sum(segments))
+    value : Out(sum(segments))
+    """
+
+    clear: Signal
+    step: Signal
+    value: Signal
+
+    def __init__(self, segments: tuple[int, ...], *, start: int = 0) -> None:
+        self.segments = segments
+        width = sum(segments)
+        self.start = start % 2**width
+        super().__init__({"clear": In(1), "step": In(width), "value": Out(width)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        value = Signal(len(self.value), reset_less=True)
+        carries = Signal(len(self.segments), reset_less=True)
+        for k, at in enumerate(spans(self.segments)):
+            terms = value[at], self.step[at]
+            total = add_with_carry(*terms, carries[k - 1]) if k else terms[0] + terms[1]
+            m.d.sync += Cat(value[at], carries[k]).eq(total)
+        with m.If(self.clear):
+            m.d.sync += [value.eq(self.start), carries.eq(0)]
+        m.d.comb += self.value.eq(value)
+        return m
+
+
+class Tally(wiring.Component):
+    """A running total of small steps, with the skew taken out so that it can be read at any time.
+
+    Members
+    -------
+    clear : In(1)
+    step : In(segments[0])
+    total : Out(sum(segments))
+        Includes a step, or a clear, ``len(segments)`` clocks later.
+    """
+
+    clear: Signal
+    step: Signal
+    total: Signal
+
+    def __init__(self, segments: tuple[int, ...]) -> None:
+        self.segments = segments
+        super().__init__({"clear": In(1), "step": In(segments[0]), "total": Out(sum(segments))})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.skewed = skewed = Accumulator(self.segments)
+        m.d.comb += [skewed.clear.eq(self.clear), skewed.step.eq(self.step)]
+        for lag, at in enumerate(reversed(spans(self.segments))):
+            m.d.comb += self.total[at].eq(delayed(m, skewed.value[at], lag))
+        return m

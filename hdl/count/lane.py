@@ -1,0 +1,83 @@
+"""One lane of the fast counter: a down-counter, a popcount of all its bits and a verdict."""
+
+from math import comb
+
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
+from amaranth.lib import data, memory, wiring
+from amaranth.lib.wiring import In, Out
+
+from gridsweep.hdl.count.accumulator import Accumulator
+from gridsweep.hdl.count.pipeline import delayed
+from gridsweep.hdl.count.popcount import Popcount
+from gridsweep.hdl.count.schedule import VALID_LAG
+
+
+def orders_layout(width: int, fold: int) -> data.StructLayout:
+    """What a lane is told on each clock.
+
+    ``clear`` and ``step`` drive its counter, and ``valid`` says that the popcount now ending is
+    of a value in the range. A hit has ``target`` ones, and ``folded`` of its bits are folded.
+    """
+    return data.StructLayout(
+        {
+            "clear": 1,
+            "step": width,
+            "valid": 1,
+            "target": range(width + fold + 1),
+            "folded": range(fold + 1),
+        }
+    )
+
+
+class Lane(wiring.Component):
+    """Examine one value on every clock.
+
+    Members
+    -------
+    orders : In(orders_layout)
+        ``valid`` follows the value that it speaks of by ``valid_lag`` clocks.
+    hits : Out(range(most_hits + 1))
+        The paths that the value stands for, ``hits_lag`` clocks after ``valid``.
+    """
+
+    orders: data.View
+    hits: Signal
+
+    def __init__(self, segments: tuple[int, ...], *, fold: int, start: int) -> None:
+        self.fold = fold
+        self.counter = Accumulator(segments, start=start)
+        self.popcount = Popcount(segments, least_latency=VALID_LAG)
+        self.most_hits = comb(fold, fold // 2)
+        self.valid_lag = self.popcount.latency
+        self.hits_lag = 3 if fold else 1
+        orders = orders_layout(sum(segments), fold)
+        super().__init__({"orders": In(orders), "hits": Out(range(self.most_hits + 1))})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.counter = counter = self.counter
+        m.submodules.popcount = popcount = self.popcount
+        m.d.comb += [
+            counter.clear.eq(self.orders.clear),
+            counter.step.eq(self.orders.step),
+            popcount.word.eq(counter.value),
+        ]
+        if self.fold:
+            hits = self._ways_to_finish(m, popcount.ones)
+        else:
+            hits = self.orders.valid & (popcount.ones == self.orders.target)
+        m.d.comb += self.hits.eq(delayed(m, hits, 1))
+        return m
+
+    def _ways_to_finish(self, m: Module, ones: Value) -> Value:
+        """C(folded, target - ones), two clocks later, from Pascal's triangle in a ROM."""
+        column_bits = self.fold.bit_length()
+        triangle = [comb(n, k) for n in range(self.fold + 1) for k in range(2**column_bits)]
+        m.submodules.triangle = rom = memory.Memory(
+            shape=len(self.hits), depth=len(triangle), init=triangle
+        )
+        entry = rom.read_port()
+        missing = delayed(m, self.orders.target - ones, 1)
+        in_table = delayed(m, self.orders.valid, 1) & (missing[column_bits:] == 0)
+        m.d.comb += entry.addr.eq(Cat(missing[:column_bits], self.orders.folded))
+        return Mux(delayed(m, in_table, 1), entry.data, 0)

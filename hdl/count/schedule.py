@@ -1,0 +1,120 @@
+"""Deal a range of values out to the lanes."""
+
+from amaranth.hdl import Cat, Module, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from gridsweep.hdl.count.accumulator import Accumulator, even_segments, head_start
+from gridsweep.hdl.count.pipeline import delayed
+
+SEGMENT = 11
+VALID_LAG = 2
+
+
+def segments_for(width: int, lanes: int) -> tuple[int, ...]:
+    """Short segments, of which the first can hold the number of lanes."""
+    first, *rest = even_segments(width, SEGMENT)
+    needed = min(width, lanes.bit_length())
+    if first >= needed:
+        return (first, *rest)
+    return (needed, *even_segments(width - needed, SEGMENT))
+
+
+class Schedule(wiring.Component):
+    """Steer the lanes' counters so that each value from ``high`` down to ``low`` is valid once.
+
+    The counters have no load input. They are cleared to neighbouring values, and then all add the
+    same ``step``: first ``high``, then ``-lanes`` for each round, in which every lane examines a
+    value, and last ``-1`` while lane 0 alone examines the tail of 1 to ``lanes`` values.
+
+    Members
+    -------
+    start : In(1)
+        ``low`` is read on this clock and ``high`` on the next.
+    stop : In(1)
+        Drops the range.
+    clear, step : Out
+        For the counters. Lane n must clear to ``lane_start(segments) - n``.
+    valid, first_valid : Out(1)
+        Every lane's value, or lane 0's, of ``VALID_LAG`` clocks ago is in the range.
+    done : Out(1)
+        High for one clock, with the last ``first_valid``.
+    """
+
+    start: Signal
+    stop: Signal
+    high: Signal
+    low: Signal
+    clear: Signal
+    step: Signal
+    valid: Signal
+    first_valid: Signal
+    done: Signal
+
+    def __init__(self, *, width: int, lanes: int) -> None:
+        self.width, self.lanes = width, lanes
+        self._segments = segments_for(max(width, lanes.bit_length()) + 1, lanes)
+        # Rounds that go by between the end of the range and the change of step.
+        self._overrun = len(self._segments) + 2
+        inputs = {"start": In(1), "stop": In(1), "high": In(width), "low": In(width)}
+        flags = dict.fromkeys(("clear", "valid", "first_valid", "done"), Out(1))
+        super().__init__(inputs | flags | {"step": Out(width)})
+
+    def lane_start(self, segments: tuple[int, ...]) -> int:
+        """Lanes begin above ``high`` by just as much as they will overrun."""
+        return self._overrun * self.lanes - head_start(segments, -self.lanes)
+
+    def clocks(self, values: int) -> int:
+        """From the clock that reads ``high`` to ``done``."""
+        if values < 1:
+            return self._overrun
+        rounds, tail = divmod(values - 1, self.lanes)
+        return rounds + tail + self._overrun + 4
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        loading, striding, creeping, counting, last = (
+            Signal(name=name) for name in ("loading", "striding", "creeping", "counting", "last")
+        )
+
+        # `left` follows the lanes, but adds ~low first. So it holds lane 0's distance from low.
+        m.submodules.left = left = Accumulator(
+            self._segments, start=1 - head_start(self._segments, -self.lanes)
+        )
+        step = Signal(len(left.step), reset_less=True)
+        m.d.sync += step.eq(-1)
+        with m.If(self.start):
+            m.d.sync += step[: self.width].eq(~self.low)
+        with m.If(loading):
+            m.d.sync += step.eq(self.high)
+        with m.If(striding):
+            m.d.sync += step.eq(-self.lanes)
+        m.d.comb += [
+            left.step.eq(step),
+            left.clear.eq(delayed(m, ~(self.start | counting), 1)),
+            self.step.eq(step),
+            self.clear.eq(delayed(m, ~counting, 1)),
+        ]
+
+        # The first sign to come out of `left` is of the range itself, and each later one of a round.
+        sign_due = delayed(m, striding, len(self._segments))
+        round_due = delayed(m, sign_due, 1)
+        passed_low = striding & sign_due & left.value[-1]
+        whole_round = delayed(m, striding & round_due & ~left.value[-1], VALID_LAG + 1)
+
+        tail_bits = (self.lanes - 1).bit_length()
+        at_low = left.value[:tail_bits] == -self._overrun * self.lanes % 2**tail_bits
+        crept = delayed(m, creeping, 1)
+        m.d.sync += [
+            loading.eq(self.start),
+            counting.eq(self.start | counting & ~self.done),
+            striding.eq(loading | striding & ~passed_low),
+            creeping.eq(passed_low & round_due | creeping & ~last),
+            last.eq(creeping & crept & at_low),
+            self.done.eq(passed_low & ~round_due | creeping & last),
+            self.valid.eq(whole_round),
+            self.first_valid.eq(whole_round | creeping & delayed(m, crept, 1)),
+        ]
+        with m.If(self.stop):
+            m.d.sync += Cat(loading, counting, striding, creeping, self.done).eq(0)
+        return m
