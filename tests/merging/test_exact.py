@@ -4,7 +4,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from gridsweep.merging import matching
+from gridsweep.merging import matching, push_relabel
 from gridsweep.merging.exact import chord_graph, drawn_chords, exact, minimum
 from gridsweep.merging.partition import first_fault
 from tests.maps import drawn, every_4x4, public_maps, random_maps
@@ -124,6 +124,7 @@ def crowded_maps():
 @pytest.mark.parametrize("grid", list(crowded_maps()))
 def test_the_two_matchers_choose_the_same_disjoint_chords(grid, monkeypatch):
     _, graph = chord_graph(grid)
+    monkeypatch.setattr(push_relabel, "EDGES_AT_ONCE", 500)
     chosen = []
     for limit in (2**31, -1):
         monkeypatch.setattr(matching, "MAX_FLOW_EDGES", limit)
@@ -132,6 +133,13 @@ def test_the_two_matchers_choose_the_same_disjoint_chords(grid, monkeypatch):
         chosen.append((rows.tolist(), columns.tolist()))
     assert chosen[0] == chosen[1]
     assert_minimum(grid, minimum(grid.T))
+
+
+def test_a_chord_with_more_crossings_than_a_batch(monkeypatch):
+    monkeypatch.setattr(matching, "MAX_FLOW_EDGES", -1)
+    monkeypatch.setattr(push_relabel, "EDGES_AT_ONCE", 2)
+    grid = drawn(".#./###/.#./###/.#./###/.#.")
+    assert_minimum(grid, fewest_by_search(grid))
 
 
 def test_drawn_chords_marks_the_cells_below():

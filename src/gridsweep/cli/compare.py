@@ -74,9 +74,7 @@ def command(
         output_suffix(output, PICTURE_SUFFIXES)
         for tile_map in maps:
             refuse_overwriting(output, tile_map.path)
-    places = dict.fromkeys(ALGORITHMS, "cpu") | {"sweep": on or default_place()}
-    for algorithm, place in places.items():  # Loading and compiling stay out of the times.
-        api.merge(ONE_CELL, algorithm=algorithm, on=place)
+    places = dict.fromkeys(ALGORITHMS, "cpu") | {"sweep": warm_up(on)}
 
     comparisons = [Comparison(file, it.grid, []) for file, it in zip(files, maps, strict=True)]
     jobs = [(comparison, algorithm) for comparison in comparisons for algorithm in places]
@@ -93,15 +91,17 @@ def command(
         write_picture(output, panels(comparisons), columns=4)
 
 
-def default_place() -> str:
+def warm_up(on: str | None) -> str:
+    """Load and compile now, so that neither is timed. Gives the place where the sweep runs."""
+    api.merge(ONE_CELL, algorithm="exact")
     try:
-        api.merge(ONE_CELL, algorithm="sweep", on="sim")
-    except MismatchError:
-        raise
+        api.merge(ONE_CELL, algorithm="sweep", on=on or "sim")
     except GridsweepError as error:
+        if on or isinstance(error, MismatchError):
+            raise
         warnings.warn(f"the sweep is its CPU model, not the gateware: {error}", stacklevel=1)
         return "cpu"
-    return "sim"
+    return on or "sim"
 
 
 def run(grid: Grid, algorithm: str, on: str, verify: bool) -> Trial:

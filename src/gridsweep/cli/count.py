@@ -43,8 +43,12 @@ class CountCommand(click.Command):
     help="Default: formula on the CPU, counter on hardware, memo with --map.",
 )
 @on_option
-@click.option("--lanes", type=whole_number, metavar="L", help="Counters that run side by side.")
-@click.option("--fold", type=whole_number, metavar="K", help="Low bits that the counter skips.")
+@click.option(
+    "--lanes", type=click.IntRange(min=0), metavar="L", help="Counters that run side by side."
+)
+@click.option(
+    "--fold", type=click.IntRange(min=0), metavar="K", help="Low bits that the counter skips."
+)
 @click.option("--modulus", type=whole_number, metavar="P", help="Give the count modulo P.")
 @click.option("--map", "file", metavar="FILE", help="Count paths round this map's solid cells.")
 @click.option("--list", "list_all", is_flag=True, help="Print every path, D before R.")

@@ -16,7 +16,7 @@ CHUNK = 1 << 16  # Values at a time: they stay in the cache, and Ctrl-C is felt 
 
 # Round figures for one core, used only for the warning.
 VALUES_A_SECOND = 5e8
-ARRIVALS_A_SECOND = 5e6
+ARRIVALS_A_SECOND = 2e6
 
 
 def counter(down: int, right: int, fold: int, progress: Progress) -> int:

@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import breadth_first_order
 
 UNMATCHED = -1
 SPARE_ROUNDS = 20  # Beyond the longest path, for columns that lose a contest on the way.
+EDGES_AT_ONCE = 1 << 18  # Bounds the working memory.
 
 
 def reached_rows(graph: csr_array) -> NDArray[np.bool_]:
@@ -27,7 +28,9 @@ def reached_rows(graph: csr_array) -> NDArray[np.bool_]:
         # The column nearest to an unmatched row gets a step nearer in every round, so the
         # matching grows before the next search.
         for _ in range(depth + SPARE_ROUNDS):
-            if not len(waiting := matching.push(waiting)):
+            batches = 1 + matching.degrees[waiting].sum() // EDGES_AT_ONCE
+            waiting = np.concatenate(list(map(matching.push, np.array_split(waiting, batches))))
+            if not len(waiting):
                 break
 
 
