@@ -12,7 +12,7 @@ from gridsweep.errors import GridsweepError
 from gridsweep.hdl.boards.pll import MHZ
 from gridsweep.hdl.boards.top import Top
 from gridsweep.toolchain import dfu, yowasp
-from gridsweep.toolchain.plan import plan_build
+from gridsweep.toolchain.plan import NEXTPNR_LOG, YOSYS_LOG, plan_build
 from gridsweep.toolchain.report import Report, read_cells, read_clocks, why_it_does_not_fit
 
 OUTPUT = Path("build")  # Under the working folder.
@@ -49,7 +49,7 @@ class Flow:
         self.packed = folder / ("top.bin" if board.is_ice40 else "top.bit")
         self.bitstream = folder / ("gridsweep" + (".dfu" if board.dfu_id else self.packed.suffix))
         self.report_file = folder / "report.json"
-        self.log = folder / "nextpnr.log"
+        self.log = folder / NEXTPNR_LOG
 
     def build(self) -> Report:
         """Leave a bitstream that met timing, or raise and leave none."""
@@ -79,7 +79,7 @@ class Flow:
                 return
             for stamp in self.folder.glob("*.synthesised"):
                 stamp.unlink()
-            self.run("Synthesising", self.plan.yosys, "yosys.log")
+            self.run("Synthesising", self.plan.yosys, YOSYS_LOG)
             self.stamp.touch()
 
     def route(self) -> Report:
@@ -89,7 +89,7 @@ class Flow:
                 return saved
             self.synthesise()
             try:
-                self.run("Placing and routing", self.plan.nextpnr, self.log.name)
+                self.run("Placing and routing", self.plan.nextpnr, NEXTPNR_LOG)
             except yowasp.ToolError:
                 if cause := why_it_does_not_fit(self.log.read_text("utf-8")):
                     raise GridsweepError(
@@ -111,8 +111,9 @@ class Flow:
 
     def run(self, step: str, command: list[str], log: str) -> None:
         """Run a step that makes the last bitstream and report stale."""
-        self.bitstream.unlink(missing_ok=True)
-        self.report_file.unlink(missing_ok=True)
+        for stale in (self.bitstream, self.report_file, self.folder / "top.svf"):
+            stale.unlink(missing_ok=True)
+        self.log.write_text("")
         for name, text in self.plan.sources.items():
             (self.folder / name).write_text(text, "utf-8")
         self.announce(f"{step} (log: {self.folder / log})")
@@ -120,7 +121,7 @@ class Flow:
 
     def pack(self) -> None:
         self.announce("Packing")
-        yowasp.run(self.plan.packer, self.folder, "pack.log")
+        yowasp.run(self.plan.packer, self.folder)
         if self.board.dfu_id:
             self.packed.write_bytes(dfu.with_suffix(self.packed.read_bytes(), *self.board.dfu_id))
         self.packed.replace(self.bitstream)  # So a file of that name is always whole.

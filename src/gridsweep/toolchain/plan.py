@@ -9,6 +9,8 @@ from gridsweep.hdl.boards.table import Board
 from gridsweep.hdl.boards.top import Top
 
 SOURCE_SUFFIXES = (".il", ".ys", ".pcf", ".lpf")
+YOSYS_LOG, NEXTPNR_LOG = "yosys.log", "nextpnr.log"
+LOG_NAMES = {"top.rpt": YOSYS_LOG, "top.tim": NEXTPNR_LOG}
 BEFORE_SYNTHESIS = (
     # Yosys never recodes a state register that has an initial value, and in Amaranth all have one.
     # Saying so spares it the search for them, which takes minutes in a large design.
@@ -26,12 +28,25 @@ class Plan:
     packer: list[str]
 
 
-def synthesis_options(board: Board) -> str:
-    return "-device u -spram -dsp" if board.part.startswith("iCE40UP") else ""
+def synthesis(board: Board) -> tuple[list[str], str]:
+    """The commands that come before the family's synthesis command, and its options."""
+    if not board.is_ice40:
+        return [*BEFORE_SYNTHESIS], ""
+    ultra_plus = board.part.startswith("iCE40UP")
+    options = "-device u -spram -dsp" if ultra_plus else "-device hx"
+    # Yosys 0.71 shuffles a block RAM's contents with XORs, so a spare, undefined bit wipes out a
+    # defined one. Choose the RAMs as it would, and zero their spare bits before it goes on.
+    up_to_block_ram = (
+        f"synth_ice40 {options} -top top -run :map_ram",
+        "memory_libmap -lib +/ice40/brams.txt" + " -lib +/ice40/spram.txt" * ultra_plus,
+        "setundef -zero -params t:$__ICE40_RAM4K_",
+    )
+    return [*BEFORE_SYNTHESIS, *up_to_block_ram], f"{options} -run map_ram:"
 
 
 def plan_build(top: Top, seed: int) -> Plan:
     board = top.board
+    first_commands, options = synthesis(board)
 
     class PinsFromFile(board.platform):
         def iter_port_constraints_bits(self) -> Iterator[Any]:
@@ -40,9 +55,8 @@ def plan_build(top: Top, seed: int) -> Plan:
     plan = PinsFromFile().prepare(
         top,
         emit_src=False,  # With source lines in the netlist, a new comment would force a rebuild.
-        verbose=True,
-        script_after_read="\n".join(BEFORE_SYNTHESIS),
-        synth_opts=synthesis_options(board),
+        script_after_read="\n".join(first_commands),
+        synth_opts=options,
         nextpnr_opts=f"--seed {seed} --timing-allow-fail --report nextpnr.json",
         add_constraints=board.constraints,
         add_preferences=board.constraints,
@@ -51,11 +65,5 @@ def plan_build(top: Top, seed: int) -> Plan:
     commands = json.loads(plan.files["build_top.json"])["commands"][:3]
     return Plan(
         {name: str(text) for name, text in plan.files.items() if name.endswith(SOURCE_SUFFIXES)},
-        *(without(command, "-l", "--log", "--svf") for command in commands),
+        *([LOG_NAMES.get(word, word) for word in command] for command in commands),
     )
-
-
-def without(command: list[str], *options: str) -> list[str]:
-    """Drop options, each with its one value."""
-    dropped = {at + n for at, word in enumerate(command) if word in options for n in (0, 1)}
-    return [word for at, word in enumerate(command) if at not in dropped]

@@ -32,8 +32,8 @@ def version(tool: str) -> str:
         ) from None
 
 
-def run(command: Sequence[str], folder: Path, log: str) -> None:
-    """Run a tool in ``folder``, with its output in the file ``log`` there.
+def run(command: Sequence[str], folder: Path, log: str | None = None) -> None:
+    """Run a tool in ``folder``. ``log`` is the file there that ``command`` has it write.
 
     The tools have a file system of their own, so every path in ``command`` must be relative.
     """
@@ -41,30 +41,26 @@ def run(command: Sequence[str], folder: Path, log: str) -> None:
     version(tool)
     entry = f"from {PACKAGES[tool]} import run_{tool.replace('-', '_')} as run"
     program = f"import sys; {entry}; sys.exit(run(sys.argv[1:]))"
-    first_error = None
-    with (
-        (folder / log).open("w", encoding="utf-8", buffering=1) as transcript,
-        subprocess.Popen(
-            [sys.executable, "-P", "-c", program, *arguments],
-            cwd=folder,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-        ) as process,
-    ):
+    said = []
+    with subprocess.Popen(
+        [sys.executable, "-P", "-c", program, *arguments],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    ) as process:
         try:
             for line in process.stdout or ():
-                transcript.write(line)
                 if line.startswith("Preparing to run"):
-                    warnings.warn(
-                        f"the first run of {tool} compiles it, which can take minutes", stacklevel=1
-                    )
-                elif first_error is None and "ERROR: " in line:
-                    first_error = line.partition("ERROR: ")[2].strip()
+                    notice = f"the first run of {tool} compiles it, which can take minutes"
+                    warnings.warn(notice, stacklevel=1)
+                elif line.strip():
+                    said.append(line.strip())
         except BaseException:
             process.kill()
             raise
     if process.returncode:
-        cause = first_error or f"exit status {process.returncode}"
-        raise ToolError(f"{tool} failed: {cause.rstrip('.')}; see {folder / log}")
+        errors = [line.partition("ERROR: ")[2] for line in said if "ERROR: " in line]
+        cause = (errors or said[-1:] or [f"exit status {process.returncode}"])[0].rstrip(".")
+        raise ToolError(f"{tool} failed: {cause}" + (f"; see {folder / log}" if log else ""))
