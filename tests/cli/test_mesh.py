@@ -1,0 +1,70 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.navigation.infinite import write_infinite_map
+
+RECTANGLES = [{"x": 0.25, "y": 0.25, "w": 3.5, "h": 0.5}, {"x": 1.25, "y": 0.75, "w": 1.5, "h": 2}]
+
+
+@pytest.fixture
+def level(tmp_path):
+    file = tmp_path / "level.txt"
+    file.write_text("....\n#..#\n#..#\n")
+    return file
+
+
+def test_json_is_the_same_printed_or_written(cli, level, tmp_path):
+    file = tmp_path / "mesh.json"
+    result = cli("mesh", level, "--radius", 0.25, "--json", "-o", file)
+    assert result.out == file.read_text()
+    assert json.loads(result.out) == {
+        "width": 4,
+        "height": 3,
+        "radius": 0.25,
+        "algorithm": "exact",
+        "clocks": None,
+        "rectangles": RECTANGLES,
+        "neighbours": [[1], [0]],
+        "portals": [{"between": [0, 1], "ends": [[1.25, 0.75], [2.75, 0.75]]}],
+    }
+
+
+def test_on_a_core(cli, level):
+    mesh = json.loads(cli("mesh", level, "--radius", 0.25, "--on", "sim", "--json").out)
+    assert (mesh["algorithm"], mesh["rectangles"]) == ("sweep", RECTANGLES)
+    assert mesh["clocks"] > 0
+
+
+def test_summary(cli, level):
+    assert cli("mesh", level).out == "rectangles: 2\nportals: 1\n"
+
+
+def test_an_infinite_map_keeps_its_coordinates(cli, tmp_path):
+    infinite_map = write_infinite_map(tmp_path)
+    file = tmp_path / "with-mesh.tmx"
+    mesh = json.loads(cli("mesh", infinite_map, "--radius", 0.25, "--json", "-o", file).out)
+    assert max(box["x"] + box["w"] for box in mesh["rectangles"]) == -0.25
+    objects = ElementTree.parse(file).findall("objectgroup[@name='navmesh']/object")
+    pixels = [[float(box.get(key)) for key in ("x", "y", "width", "height")] for box in objects]
+    assert pixels == [[16 * box[key] for key in "xywh"] for box in mesh["rectangles"]]
+
+
+def test_the_picture_shows_a_corridor_of_no_width(cli, level, tmp_path):
+    assert cli("mesh", level, "--radius", 0.5, "-o", tmp_path / "mesh.svg").status == 0
+    assert '<polyline points="0.5 0.5 3.5 0.5"/>' in (tmp_path / "mesh.svg").read_text()
+
+
+def test_an_unknown_kind_of_output_is_refused(cli, level, tmp_path):
+    result = cli("mesh", level, "-o", tmp_path / "mesh.obj")
+    assert (result.status, result.out) == (2, "")
+    assert ".json .tmx .tmj .svg .png" in result.err
+
+
+def test_a_named_object_layer_makes_json_a_tiled_map(cli, level, tmp_path):
+    file = tmp_path / "level.json"
+    assert cli("mesh", level, "--object-layer", "walk", "-o", file).status == 0
+    [layer] = json.loads(file.read_text())["layers"]
+    assert (layer["name"], len(layer["objects"])) == ("walk", 2)
+    assert cli("mesh", level, "--object-layer", "walk").status == 2
