@@ -53,7 +53,7 @@ class Accumulator(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        value = Signal(len(self.value), reset_less=True)
+        value = Signal(len(self.value), init=self.start, reset_less=True)
         carries = Signal(len(self.segments), reset_less=True)
         for k, at in enumerate(spans(self.segments)):
             terms = value[at], self.step[at]
@@ -66,28 +66,40 @@ class Accumulator(wiring.Component):
 
 
 class Tally(wiring.Component):
-    """A running total of small steps, with the skew taken out so that it can be read at any time.
+    """A running total of steps of at most ``most``, with no skew, so it can be read at any time.
+
+    The low bits cannot carry on two clocks in a row. That leaves each segment above them a clock
+    in which to note that it is full, so all can take a carry together.
 
     Members
     -------
     clear : In(1)
-    step : In(segments[0])
-    total : Out(sum(segments))
-        Includes a step, or a clear, ``len(segments)`` clocks later.
+    step : In(range(most + 1))
+    total : Out(width)
+        Includes a step, or a clear, ``latency`` clocks later.
     """
 
     clear: Signal
     step: Signal
     total: Signal
 
-    def __init__(self, segments: tuple[int, ...]) -> None:
-        self.segments = segments
-        super().__init__({"clear": In(1), "step": In(segments[0]), "total": Out(sum(segments))})
+    latency = 2
+
+    def __init__(self, width: int, *, most: int, longest_segment: int) -> None:
+        low = min(width, most.bit_length() + 1)
+        self._spans = spans((low, *even_segments(width - low, longest_segment)))
+        super().__init__({"clear": In(1), "step": In(range(most + 1)), "total": Out(width)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.skewed = skewed = Accumulator(self.segments)
-        m.d.comb += [skewed.clear.eq(self.clear), skewed.step.eq(self.step)]
-        for lag, at in enumerate(reversed(spans(self.segments))):
-            m.d.comb += self.total[at].eq(delayed(m, skewed.value[at], lag))
+        value, low_carry = Signal(len(self.total), reset_less=True), Signal(reset_less=True)
+        low, *upper = (value[at] for at in self._spans)
+        m.d.sync += Cat(low, low_carry).eq(low + self.step)
+        carry = low_carry
+        for segment in upper:
+            m.d.sync += segment.eq(segment + carry)
+            carry &= delayed(m, segment.all(), 1)
+        with m.If(self.clear):
+            m.d.sync += Cat(value, low_carry).eq(0)
+        m.d.comb += self.total.eq(Cat(delayed(m, low, 1), upper))
         return m

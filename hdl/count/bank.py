@@ -43,7 +43,9 @@ class Bank(wiring.Component):
         self._total, self.latency = total.value, total.due
 
         orders = orders_layout(sum(segments), fold)
-        super().__init__({"orders": In(orders), "first_valid": In(1), "hits": Out(len(total.value))})
+        super().__init__(
+            {"orders": In(orders), "first_valid": In(1), "hits": Out(len(total.value))}
+        )
 
     def _gather(self, group: list[Lane], hops: int) -> Term:
         terms = [Term(x.hits, x.most_hits, self._wait + hops + x.hits_lag) for x in group]

@@ -9,7 +9,7 @@ from gridsweep.hdl.count.bank import Bank
 from gridsweep.hdl.count.pipeline import delayed
 from gridsweep.hdl.count.plan import Plan
 from gridsweep.hdl.count.popcount import best_segments
-from gridsweep.hdl.count.schedule import SEGMENT, Schedule, segments_for
+from gridsweep.hdl.count.schedule import SEGMENT, Schedule
 from gridsweep.hdl.ports import CountingCore
 
 
@@ -47,11 +47,8 @@ class Counter(CountingCore):
         start = self._schedule.lane_start(segments)
         self._bank = Bank(segments, lanes=lanes, fold=fold, start=start)
         self._total_segments = even_segments(self.count_width, SEGMENT)
-        self._progress_segments = segments_for(width + 1, lanes)
         # Clocks for the last hit to reach the total and for the last carry to cross it.
-        self._drain = max(
-            self._bank.latency + len(self._total_segments), len(self._progress_segments)
-        )
+        self._drain = self._bank.latency + len(self._total_segments)
 
     def values(self, down: int, right: int) -> int:
         """How many values a whole grid has to examine: where ``progress`` ends."""
@@ -76,7 +73,9 @@ class Counter(CountingCore):
         m.submodules.schedule = schedule = self._schedule
         m.submodules.bank = bank = self._bank
         m.submodules.total = total = Accumulator(self._total_segments)
-        m.submodules.progress = progress = Tally(self._progress_segments)
+        m.submodules.progress = progress = Tally(
+            len(self.progress), most=self.lanes, longest_segment=SEGMENT
+        )
 
         busy = self._control(m, plan)
         clear = delayed(m, ~busy, 1)
@@ -84,8 +83,8 @@ class Counter(CountingCore):
         m.d.comb += [
             plan.job.eq(self.job.payload),
             plan.hold.eq(busy),
-            schedule.high.eq(plan.high),
-            schedule.low.eq(plan.low),
+            plan.upper.eq(self.job.ready),
+            schedule.bound.eq(plan.bound),
             bank.orders.clear.eq(schedule.clear),
             bank.orders.step.eq(schedule.step),
             bank.orders.valid.eq(schedule.valid),
@@ -107,7 +106,12 @@ class Counter(CountingCore):
         job, result, schedule = self.job, self.result, self._schedule
         # One token moves through these, and job.ready and result.valid. The lanes have no reset,
         # so after one the token starts where it waits for their old hits to drain away.
-        idle, reading, searching, draining = Signal(), Signal(self.setup - 1), Signal(), Signal(init=1)
+        idle, reading, searching, draining = (
+            Signal(),
+            Signal(self.setup - 1),
+            Signal(),
+            Signal(init=1),
+        )
         busy, owed = Signal(), Signal()
 
         timer = Signal(range(-1, self._drain), init=self._drain - 2)

@@ -69,7 +69,12 @@ class Memo(CountingCore):
             self.result.p.count.eq(row.count),
             self.result.p.overflow.eq(row.overflow | refused),
         ]
-        m.d.sync += [row.clear.eq(0), row.advance.eq(0), row.point.eq(0), flushing.eq(flushing << 1)]
+        m.d.sync += [
+            row.clear.eq(0),
+            row.advance.eq(0),
+            row.point.eq(0),
+            flushing.eq(flushing << 1),
+        ]
 
         with m.FSM():
             with m.State("idle"):
@@ -101,7 +106,9 @@ class Memo(CountingCore):
                         row.advance.eq(1),
                         row.point.blocked.eq(blocked),
                         row.point.feeds_nothing.eq(row_ends & ~last_row & ~one_wide),
-                        row.point.next_has_above.eq(Mux(row_ends, ~last_row, ~first_row) & ~one_wide),
+                        row.point.next_has_above.eq(
+                            Mux(row_ends, ~last_row, ~first_row) & ~one_wide
+                        ),
                         columns_left.eq(Mux(row_ends, right, columns_left - 1)),
                         row_ends.eq(Mux(row_ends, one_wide, columns_left == 1)),
                     ]

@@ -18,8 +18,9 @@ class Plan(wiring.Component):
     job : In(layout)
     hold : In(1)
         Keeps ``target``, ``folded``, ``halved`` and ``overflow`` when ``job`` goes away.
-    high, low : Out(width)
-        The range of the bits above the fold.
+    upper : In(1)
+    bound : Out(width)
+        An end of the range of the bits above the fold: ``high`` if ``upper``, else ``~low``.
     target : Out(range(max_steps + 1))
         The ones in a hit.
     folded : Out(range(fold + 1))
@@ -28,8 +29,8 @@ class Plan(wiring.Component):
 
     job: data.View
     hold: Signal
-    high: Signal
-    low: Signal
+    upper: Signal
+    bound: Signal
     target: Signal
     folded: Signal
     halved: Signal
@@ -41,7 +42,7 @@ class Plan(wiring.Component):
         self.fold, self.max_steps = fold, max_steps
         super().__init__(
             {"job": In(job), "hold": In(1), "halved": Out(1), "overflow": Out(1)}
-            | {"high": Out(job["high"].width), "low": Out(job["low"].width)}
+            | {"upper": In(1), "bound": Out(job["high"].width)}
             | {"target": Out(range(max_steps + 1)), "folded": Out(range(fold + 1))}
         )
 
@@ -63,13 +64,11 @@ class Plan(wiring.Component):
             ]
 
         # One bit for each step above the fold. Compare fours and units apart, to share the logic.
-        places = [divmod(self.fold + bit, 4) for bit in range(len(self.high))]
+        places = [divmod(self.fold + bit, 4) for bit in range(len(self.bound))]
         fours = range(places[0][0] - 1, places[-1][0] + 1)
-        past_four = {n: delayed(m, above(steps[:bits][2:], n), 1) for n in fours}
+        past_four = {n: delayed(m, above(steps[:bits][2:], n) & ~job.sliced, 1) for n in fours}
         past_unit = [delayed(m, above(steps[:2], n), 1) for n in range(4)]
         all_ones = Cat(past_four[n] | past_four[n - 1] & past_unit[unit] for n, unit in places)
-        m.d.comb += [
-            self.high.eq(Mux(job.sliced, job.high, all_ones)),
-            self.low.eq(Mux(job.sliced, job.low, 0)),
-        ]
+        high, low = (end & job.sliced.replicate(len(end)) for end in (job.high, job.low))
+        m.d.comb += self.bound.eq(Mux(self.upper, high, ~low) | all_ones)
         return m

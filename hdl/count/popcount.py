@@ -22,7 +22,8 @@ def parts(width: int) -> tuple[int, ...]:
         return (1,) * width
     if width <= 9:
         return (width // 2, (width - 1) // 2, 1)
-    return (width - 8, 7, 1)
+    tooth = 7 if width % 8 else 8  # Keeps the sums before it just short of a power of two.
+    return (width - tooth - 1, tooth, 1)
 
 
 def depths(width: int) -> list[int]:

@@ -11,15 +11,6 @@ SEGMENT = 11
 VALID_LAG = 2
 
 
-def segments_for(width: int, lanes: int) -> tuple[int, ...]:
-    """Short segments, of which the first can hold the number of lanes."""
-    first, *rest = even_segments(width, SEGMENT)
-    needed = min(width, lanes.bit_length())
-    if first >= needed:
-        return (first, *rest)
-    return (needed, *even_segments(width - needed, SEGMENT))
-
-
 class Schedule(wiring.Component):
     """Steer the lanes' counters so that each value from ``high`` down to ``low`` is valid once.
 
@@ -30,7 +21,8 @@ class Schedule(wiring.Component):
     Members
     -------
     start : In(1)
-        ``low`` is read on this clock and ``high`` on the next.
+    bound : In(width)
+        ``~low`` on the clock of ``start``, and ``high`` on the next.
     stop : In(1)
         Drops the range.
     clear, step : Out
@@ -43,8 +35,7 @@ class Schedule(wiring.Component):
 
     start: Signal
     stop: Signal
-    high: Signal
-    low: Signal
+    bound: Signal
     clear: Signal
     step: Signal
     valid: Signal
@@ -53,10 +44,12 @@ class Schedule(wiring.Component):
 
     def __init__(self, *, width: int, lanes: int) -> None:
         self.width, self.lanes = width, lanes
-        self._segments = segments_for(max(width, lanes.bit_length()) + 1, lanes)
+        signed_width = max(width, lanes.bit_length()) + 1
+        first = max(lanes.bit_length(), even_segments(signed_width, SEGMENT)[0])
+        self._segments = (first, *even_segments(signed_width - first, SEGMENT))
         # Rounds that go by between the end of the range and the change of step.
         self._overrun = len(self._segments) + 2
-        inputs = {"start": In(1), "stop": In(1), "high": In(width), "low": In(width)}
+        inputs = {"start": In(1), "stop": In(1), "bound": In(width)}
         flags = dict.fromkeys(("clear", "valid", "first_valid", "done"), Out(1))
         super().__init__(inputs | flags | {"step": Out(width)})
 
@@ -81,14 +74,14 @@ class Schedule(wiring.Component):
         m.submodules.left = left = Accumulator(
             self._segments, start=1 - head_start(self._segments, -self.lanes)
         )
-        step = Signal(len(left.step), reset_less=True)
-        m.d.sync += step.eq(-1)
-        with m.If(self.start):
-            m.d.sync += step[: self.width].eq(~self.low)
-        with m.If(loading):
-            m.d.sync += step.eq(self.high)
-        with m.If(striding):
-            m.d.sync += step.eq(-self.lanes)
+        step = Signal(len(left.step), init=2 ** len(left.step) - 1, reset_less=True)
+        tail_bits = (self.lanes - 1).bit_length()  # Above these, -lanes and -1 are the same.
+        with m.If(self.start | loading):
+            m.d.sync += step.eq(Cat(self.bound, self.start).as_signed())
+        with m.Else():
+            m.d.sync += step.eq(-1)
+            with m.If(striding):
+                m.d.sync += step[:tail_bits].eq(-self.lanes)
         m.d.comb += [
             left.step.eq(step),
             left.clear.eq(delayed(m, ~(self.start | counting), 1)),
@@ -102,7 +95,6 @@ class Schedule(wiring.Component):
         passed_low = striding & sign_due & left.value[-1]
         whole_round = delayed(m, striding & round_due & ~left.value[-1], VALID_LAG + 1)
 
-        tail_bits = (self.lanes - 1).bit_length()
         at_low = left.value[:tail_bits] == -self._overrun * self.lanes % 2**tail_bits
         crept = delayed(m, creeping, 1)
         m.d.sync += [

@@ -5,11 +5,11 @@ from math import comb
 from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import memory
 
-from gridsweep.hdl.count.accumulator import Tally, even_segments
+from gridsweep.hdl.count.accumulator import Tally
 from gridsweep.hdl.count.pipeline import delayed
 from gridsweep.hdl.ports import CountingCore
 
-SEGMENT = 21
+SEGMENT = 20
 
 
 class Tree(CountingCore):
@@ -25,13 +25,12 @@ class Tree(CountingCore):
             raise ValueError(f"max_steps must be at least 1, not {max_steps}")
         self.max_steps = max_steps
         width = comb(max_steps, max_steps // 2).bit_length()
-        self._segments = even_segments(width, SEGMENT)
         super().__init__(count_width=width, progress_width=width)
 
     def clocks(self, down: int, right: int) -> int:
         """The clocks from taking a job to offering its result, both included."""
         nodes = 2 * comb(down + right, down) - 1 if down + right <= self.max_steps else 1
-        return nodes + len(self._segments) + 3
+        return nodes + Tally.latency + 3
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -53,10 +52,10 @@ class Tree(CountingCore):
             peek.addr.eq(Mux(arrived, down + 2, down)),  # The row above the next node.
         ]
 
-        m.submodules.arrivals = arrivals = Tally(self._segments)
+        m.submodules.arrivals = arrivals = Tally(self.count_width, most=1, longest_segment=SEGMENT)
         m.d.comb += [self.progress.eq(arrivals.total), self.result.p.count.eq(arrivals.total)]
         m.d.sync += arrivals.step.eq(0)
-        settling = Signal(len(self._segments))
+        settling = Signal(Tally.latency)
         m.d.sync += settling.eq(settling << 1)
         huge = delayed(m, Cat(job.down[bits:], job.right[bits:]).any(), 1)
 

@@ -1,0 +1,27 @@
+import pytest
+
+from gridsweep.hdl.count.counter import Counter
+from gridsweep.hdl.count.memo import Memo
+from gridsweep.hdl.count.textbook import TextbookCounter
+from gridsweep.hdl.count.tree import Tree
+from gridsweep.sim.benches import counting
+from gridsweep.sim.icarus import simulate
+
+CORES = {
+    "textbook": lambda: TextbookCounter(),
+    "unfolded": lambda: Counter(lanes=3),
+    "folded": lambda: Counter(fold=22),
+    "two-groups": lambda: Counter(lanes=14, fold=2, max_steps=12),
+    "all-folded": lambda: Counter(lanes=2, fold=9, max_steps=9),
+    "widest": lambda: Counter(max_steps=64),
+    "tree": lambda: Tree(),
+    "tree-15": lambda: Tree(max_steps=15),
+    "memo": lambda: Memo(max_width=64),
+    "memo-narrow": lambda: Memo(max_width=21, count_width=7, word_width=16, modulus_width=4),
+}
+
+
+@pytest.mark.parametrize("name", CORES)
+def test_bench(name, tmp_path):
+    core = CORES[name]()
+    simulate(core, counting.__name__, tmp_path / name, settings=counting.settings(core))
