@@ -1,0 +1,101 @@
+"""Write a core's Verilog and its FuseSoC core file."""
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+
+import yaml
+
+from gridsweep.designs import SIMULATED, Spec
+from gridsweep.errors import InputError
+from gridsweep.export import verilog
+from gridsweep.export.axi import AxiStreamCore
+from gridsweep.hdl.link.cores import build_core
+from gridsweep.output.files import write_safely
+
+DEFAULTS = {spec.command.name.lower(): spec for spec in SIMULATED.cores}
+PURPOSES = {
+    "counter": "Counts lattice paths by testing every string of moves",
+    "tree": "Counts lattice paths by walking the tree of moves",
+    "memo": "Counts lattice paths around blocked points, a row at a time",
+    "sweep": "Merges a tile map into few rectangles in one pass",
+    "exact": "Merges a tile map into the fewest rectangles",
+}
+
+
+def flag(parameter: str) -> str:
+    return "--" + parameter.replace("_", "-")
+
+
+def spec_for(core: str, parameters: Mapping[str, int]) -> Spec:
+    default = DEFAULTS[core]
+    known = dataclasses.asdict(default)
+    for name in parameters.keys() - known.keys():
+        raise InputError(f"{core} takes {', '.join(map(flag, known))}, not {flag(name)}")
+    return dataclasses.replace(default, **parameters)
+
+
+def export(core: str, folder: Path, *, name: str | None = None, **parameters: int) -> list[Path]:
+    """Write ``name``.v and ``name``.core into ``folder``, and return their paths."""
+    name = f"gridsweep_{core}" if name is None else name
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*", name):
+        raise InputError(f"{name!r} cannot name a module: use letters, digits and single _")
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: is not a folder")
+    spec = spec_for(core, parameters)
+    try:
+        wrapped = AxiStreamCore(build_core(spec))
+    except ValueError as refusal:
+        raise InputError(str(refusal)) from None
+
+    module = verilog.convert(wrapped, name)
+    if f"module {name}(" not in module:
+        raise InputError(f"{name!r} cannot name a module: it is a Verilog keyword")
+    files = {
+        folder / f"{name}.v": heading(core, name, spec, wrapped) + module,
+        folder / f"{name}.core": core_file(core, name),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, text in files.items():
+        write_safely(path, text)
+    return list(files)
+
+
+def heading(core: str, name: str, spec: Spec, wrapped: AxiStreamCore) -> str:
+    """A comment with the command that makes the file, and where each field lies."""
+    options = [f"{flag(key)} {value}" for key, value in dataclasses.asdict(spec).items()]
+    lines = [
+        f"{PURPOSES[core]}.",
+        "SPDX-License-Identifier: MIT",
+        "",
+        f"Written by gridsweep {metadata.version('gridsweep')}:",
+        f"  gridsweep export {core} --name {name} {' '.join(options)} -o DIR",
+    ]
+    for channel in wrapped.channels:
+        lines += ["", channel.prefix]
+        for field in channel.fields:
+            bits = f"tdata[{field.offset + field.width - 1}:{field.offset}]"
+            lines.append(f"  {bits:<16}{field.name}")
+        lines += [f"  {signal:<16}{meaning}" for signal, meaning in channel.flags.items()]
+    return "".join(f"// {line}".rstrip() + "\n" for line in lines) + "\n"
+
+
+def core_file(core: str, name: str) -> str:
+    description = {
+        "name": f"gridsweep:cores:{name}:{metadata.version('gridsweep')}",
+        "description": PURPOSES[core],
+        "filesets": {"rtl": {"files": [f"{name}.v"], "file_type": "verilogSource-2005"}},
+        "targets": {
+            "default": {"filesets": ["rtl"]},
+            "check": {
+                "description": "Compile the core on its own with Icarus Verilog",
+                "filesets": ["rtl"],
+                "toplevel": name,
+                "flow": "sim",
+                "flow_options": {"tool": "icarus"},
+            },
+        },
+    }
+    return "CAPI=2:\n" + yaml.safe_dump(description, sort_keys=False)

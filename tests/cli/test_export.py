@@ -1,0 +1,45 @@
+import shlex
+
+import pytest
+
+# A core that refused its parameters is collected later, in the middle of another test.
+pytestmark = pytest.mark.filterwarnings("ignore::amaranth.hdl.UnusedElaboratable")
+
+
+def test_the_heading_holds_the_command_that_writes_the_same_file(cli, tmp_path):
+    first, second = tmp_path / "new" / "folder", tmp_path / "again"
+    outcome = cli("export", "tree", "-o", first, "--max-steps", 9, "--name", "walker")
+    assert outcome.out.splitlines() == [str(first / "walker.v"), str(first / "walker.core")]
+
+    verilog = (first / "walker.v").read_text()
+    (command,) = (line for line in verilog.splitlines() if "gridsweep export" in line)
+    assert cli(*shlex.split(command)[2:-1], second).status == 0
+    assert (second / "walker.v").read_text() == verilog
+    assert "module walker(\n  aclk,\n  aresetn,\n  s_axis_job_tdata," in verilog
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["adder"], "'adder' is not one of"),
+        (["tree", "--lanes", 2], "tree takes --max-steps, not --lanes"),
+        (["counter", "--lanes", 10**9], "lanes, not 1000000000"),
+        (["counter", "--fold", 41], "not 41"),
+        (["sweep", "--word-width", 12], "12"),
+        (["sweep", "--max-width", 70000], "65535"),
+        (["tree", "--name", "../up"], "cannot name a module"),
+        (["tree", "--max-steps", 2, "--name", "module"], "keyword"),
+        (["tree", "--max-steps", 2, "--name", "logic"], "keyword"),
+    ],
+)
+def test_a_bad_choice_gets_one_line_and_writes_nothing(cli, tmp_path, arguments, cause):
+    outcome = cli("export", *arguments, "-o", tmp_path / "ip")
+    assert (outcome.status, outcome.err.count("\n")) == (2, 1), outcome.err
+    assert cause in outcome.err
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_in_place_of_the_folder_is_left_alone(cli, tmp_path):
+    (tmp_path / "ip").write_text("mine")
+    assert cli("export", "tree", "-o", tmp_path / "ip").status == 2
+    assert (tmp_path / "ip").read_text() == "mine"
