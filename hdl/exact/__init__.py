@@ -1,1 +1,1 @@
-"""The core that finds the fewest rectangles."""
+"""The core that finds the fewest rectangles, by a maximum matching of the chords that cross."""
