@@ -15,6 +15,11 @@ def even_segments(width: int, longest: int) -> tuple[int, ...]:
     return tuple((width + n) // count for n in reversed(range(count)))
 
 
+def full_segments(width: int, longest: int) -> tuple[int, ...]:
+    """Segments of ``longest`` bits, and then what is left."""
+    return tuple(min(longest, width - at) for at in range(0, width, longest))
+
+
 def spans(segments: tuple[int, ...]) -> list[slice]:
     return [slice(*ends) for ends in pairwise(accumulate(segments, initial=0))]
 
@@ -56,7 +61,9 @@ class Accumulator(wiring.Component):
         value = Signal(len(self.value), init=self.start, reset_less=True)
         carries = Signal(len(self.segments), reset_less=True)
         for k, at in enumerate(spans(self.segments)):
-            terms = value[at], self.step[at]
+            # `clear` is low whenever the sum matters. Adding it above the segment brings the carry
+            # out through the chain's own last cell; an iCE40 would spend two on a bare carry.
+            terms = Cat(value[at], self.clear), self.step[at]
             total = add_with_carry(*terms, carries[k - 1]) if k else terms[0] + terms[1]
             m.d.sync += Cat(value[at], carries[k]).eq(total)
         with m.If(self.clear):

@@ -1,14 +1,38 @@
 """All the lanes, in a chain of groups, so that no wire has to cross the chip."""
 
-from amaranth.hdl import Module, Signal, Value
+from typing import NamedTuple
+
+from amaranth.hdl import Cat, Const, Module, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.count.lane import Lane, orders_layout
-from gridsweep.hdl.count.pipeline import Adders, Term, delayed
+from gridsweep.hdl.count.lane import Lane
+from gridsweep.hdl.count.pipeline import delayed
+from gridsweep.hdl.count.popcount import compress
 from gridsweep.hdl.count.schedule import VALID_LAG
 
 GROUP = 12  # Lanes that share one copy of the orders.
+
+
+class Term(NamedTuple):
+    value: Value
+    most: int
+
+
+def add(m: Module, terms: list[Term]) -> Term:
+    """A registered sum, no wider than it needs to be."""
+    values, most = [term.value for term in terms], sum(term.most for term in terms)
+    total = Cat(compress(values)) if most <= 3 and len(terms) == most else sum(values, Const(0, 0))
+    return Term(delayed(m, total[: most.bit_length()], 1), most)
+
+
+def gather(m: Module, group: list[Lane]) -> Term:
+    """The sum of a group's hits, in at most log2(len(group)) clocks."""
+    terms = [Term(lane.hits, lane.most_hits) for lane in group]
+    while len(terms) > 1:
+        size = 3 if terms[0].most == 1 else 2
+        terms = [add(m, terms[at : at + size]) for at in range(0, len(terms), size)]
+    return terms[0]
 
 
 class Bank(wiring.Component):
@@ -35,27 +59,13 @@ class Bank(wiring.Component):
         self._groups = [self.lanes[at : at + GROUP] for at in range(0, lanes, GROUP)]
         self._wait = self.lanes[0].valid_lag - VALID_LAG
 
-        self._adders = Adders()
-        *nearer, total = (self._gather(group, n) for n, group in enumerate(self._groups))
-        for term in reversed(nearer):
-            # Only the grand total matters, so the nearer group does not wait for the farther.
-            total = self._adders.add([term._replace(due=max(term.due, total.due)), total])
-        self._total, self.latency = total.value, total.due
-
-        orders = orders_layout(sum(segments), fold)
+        lane, hops = self.lanes[0], len(self._groups) - 1
+        levels = (len(self._groups[0]) - 1).bit_length()
+        self.latency = self._wait + lane.hits_lag + levels + 2 * hops
         super().__init__(
-            {"orders": In(orders), "first_valid": In(1), "hits": Out(len(total.value))}
+            {"orders": In(lane.orders.shape()), "first_valid": In(1)}
+            | {"hits": Out(range(lanes * lane.most_hits + 1))}
         )
-
-    def _gather(self, group: list[Lane], hops: int) -> Term:
-        terms = [Term(x.hits, x.most_hits, self._wait + hops + x.hits_lag) for x in group]
-        while len(terms) > 1:
-            size = 3 if terms[0].most == 1 else 2
-            terms = [
-                self._adders.add(few) if len(few := terms[at : at + size]) > 1 else few[0]
-                for at in range(0, len(terms), size)
-            ]
-        return terms[0]
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -72,6 +82,9 @@ class Bank(wiring.Component):
 
         for n, lane in enumerate(self.lanes):
             m.submodules[f"lane{n}"] = lane
-        m.d.sync += self._adders.statements
-        m.d.comb += self.hits.eq(self._total)
+        # Only the grand total matters, so a nearer group does not wait for a farther one.
+        *nearer, total = (gather(m, group) for group in self._groups)
+        for term in reversed(nearer):
+            total = add(m, [term, total])
+        m.d.comb += self.hits.eq(total.value)
         return m

@@ -4,11 +4,10 @@ from math import comb
 
 from amaranth.hdl import Cat, Module, Mux, Signal
 
-from gridsweep.hdl.count.accumulator import Accumulator, Tally, even_segments
+from gridsweep.hdl.count.accumulator import Accumulator, Tally, even_segments, full_segments
 from gridsweep.hdl.count.bank import Bank
 from gridsweep.hdl.count.pipeline import delayed
 from gridsweep.hdl.count.plan import Plan
-from gridsweep.hdl.count.popcount import best_segments
 from gridsweep.hdl.count.schedule import SEGMENT, Schedule
 from gridsweep.hdl.ports import CountingCore
 
@@ -43,7 +42,7 @@ class Counter(CountingCore):
         )
 
         self._schedule = Schedule(width=width, lanes=lanes)
-        segments = best_segments(width, first=lanes.bit_length())
+        segments = full_segments(width, max(SEGMENT, lanes.bit_length()))
         start = self._schedule.lane_start(segments)
         self._bank = Bank(segments, lanes=lanes, fold=fold, start=start)
         self._total_segments = even_segments(self.count_width, SEGMENT)
@@ -83,7 +82,7 @@ class Counter(CountingCore):
         m.d.comb += [
             plan.job.eq(self.job.payload),
             plan.hold.eq(busy),
-            plan.upper.eq(self.job.ready),
+            plan.upper.eq(schedule.wants_high),
             schedule.bound.eq(plan.bound),
             bank.orders.clear.eq(schedule.clear),
             bank.orders.step.eq(schedule.step),
@@ -130,5 +129,5 @@ class Counter(CountingCore):
             owed.eq(job.ready | still_owed & ~drained),
             schedule.stop.eq(searching & (~owed | plan.overflow)),
         ]
-        m.d.comb += schedule.start.eq(reading[-1])
+        m.d.comb += schedule.start.eq(reading[-2])
         return busy

@@ -1,80 +1,92 @@
-"""A pipelined count of the ones in a word."""
+"""A pipelined count of the ones in a word, as a compressor tree with no carry chains."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
 
-from amaranth.hdl import Module, Signal
+from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.count.pipeline import Adders, Term
+from gridsweep.hdl.count.accumulator import spans
+from gridsweep.hdl.count.pipeline import delayed
 
-SHORTEST_SEGMENT = 4  # A shorter last segment costs more than the registers that it saves.
+BLOCK = 7
 
 
-def parts(width: int) -> tuple[int, ...]:
-    """How many bits each input of the last adder stands for.
+def majority(a: Value, b: Value, c: Value) -> Value:
+    return Mux(a ^ b, c, a)
 
-    Wide words make a comb: each tooth adds the count of seven more bits, and an eighth as its
-    carry. So the tree wants about eight bits on each clock, which suits a segmented counter.
+
+def compress(bits: Sequence[Value]) -> tuple[Value, list[Value]]:
+    """Up to seven bits as their parity and the carries that make up their sum.
+
+    This is three full adders in a row, arranged as five 4-input tables, two deep.
     """
-    if width <= 4:
-        return (1,) * width
-    if width <= 9:
-        return (width // 2, (width - 1) // 2, 1)
-    tooth = 7 if width % 8 else 8  # Keeps the sums before it just short of a power of two.
-    return (width - tooth - 1, tooth, 1)
-
-
-def depths(width: int) -> list[int]:
-    """The number of adders between each leaf of the tree and its root."""
-    return [0] if width == 1 else [depth + 1 for part in parts(width) for depth in depths(part)]
-
-
-def best_segments(width: int, *, first: int = 1) -> tuple[int, ...]:
-    """Segments that arrive just as the tree wants them, the first at least ``first`` wide."""
-    sizes = [size for _, size in sorted(Counter(depths(width)).items(), reverse=True)]
-    while len(sizes) > 1 and sizes[0] < first:
-        sizes[:2] = [sum(sizes[:2])]
-    while len(sizes) > 1 and sizes[-1] < SHORTEST_SEGMENT:
-        sizes[-2:] = [sum(sizes[-2:])]
-    return tuple(sizes)
+    a, b, c, d, e, f, g = [*bits, *[Const(0)] * (BLOCK - len(bits))]
+    four = a ^ b ^ c ^ d
+    carries = [majority(a, b, c), Mux(four, e, d), majority(four ^ e, f, g)]
+    return four ^ e ^ f ^ g, carries[: len(bits) // 2]
 
 
 class Popcount(wiring.Component):
     """Count the ones in a new word on every clock.
 
+    Bits wait in columns by their weight. Each clock compresses every column and passes the
+    carries to the next, until one bit is left in each: a digit of the count.
+
     Members
     -------
     word : In(sum(segments))
         Skewed as an ``Accumulator`` gives it: each segment one clock after the one below.
+    digits : Out(range(sum(segments) + 1))
+        The count, with bit n coming ``dues[n]`` clocks after the lowest segment.
     ones : Out(range(sum(segments) + 1))
-        The count, ``latency`` clocks after the lowest segment.
+        The count, all of it ``latency`` clocks after the lowest segment.
     """
 
     word: Signal
+    digits: Signal
     ones: Signal
 
-    def __init__(self, segments: tuple[int, ...], *, least_latency: int = 0) -> None:
+    def __init__(self, segments: tuple[int, ...]) -> None:
         self.segments = segments
-        width = sum(segments)
-        super().__init__({"word": In(width), "ones": Out(range(width + 1))})
+        count = range(sum(segments) + 1)
+        super().__init__({"word": In(sum(segments)), "digits": Out(count), "ones": Out(count)})
 
-        # The bits that come first go to the leaves that are farthest from the root.
-        dues = [due for due, size in enumerate(segments) for _ in range(size)]
-        leaves = sorted(range(width), key=depths(width).__getitem__, reverse=True)
-        bits = (Term(self.word[bit], 1, dues[bit]) for bit in map(leaves.index, range(width)))
-        self._adders = Adders()
-        self._root = self._adders.hold(self._count(bits, width), least_latency)
-        self.latency = self._root.due
+        self._stages: list[tuple[Signal, Value]] = []
+        self._digits: list[Value] = []
+        self.dues: list[int] = []
+        arrivals = [[*self.word[at]] for at in spans(segments)]
+        columns = [arrivals.pop(0), *([] for _ in self.ones[1:])]
+        while columns:
+            if not arrivals and len(columns[0]) <= 1:
+                self._digits.append(Cat(columns.pop(0)).any())
+                self.dues.append(len(self._stages))
+            else:
+                columns = self._add_stage(columns, finishing=not arrivals)
+                columns[0] += arrivals.pop(0) if arrivals else []
+        self.latency = self.dues[-1]
 
-    def _count(self, bits: Iterator[Term], width: int) -> Term:
-        if width == 1:
-            return next(bits)
-        return self._adders.add([self._count(bits, part) for part in parts(width)])
+    def _add_stage(self, columns: list[list[Value]], *, finishing: bool) -> list[list[Value]]:
+        results: list[list[Value]] = [[] for _ in range(len(columns) + 1)]
+        for place, bits in enumerate(columns):
+            # A half adder removes no bit, so an even one out waits, unless it ends the column.
+            last_block = finishing and place == 0 and len(bits) <= BLOCK
+            while bits:
+                size = min(BLOCK, len(bits) - (len(bits) % 2 == 0 and not last_block))
+                parity, carries = compress(bits[:size])
+                results[place].append(parity)
+                results[place + 1] += carries
+                bits = bits[size:]
+        results.pop()  # The count cannot reach this weight.
+        stage = Signal(sum(map(len, results)), name=f"stage{len(self._stages)}", reset_less=True)
+        self._stages.append((stage, Cat(results)))
+        registers = iter(stage)
+        return [[next(registers) for _ in column] for column in results]
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.d.sync += self._adders.statements
-        m.d.comb += self.ones.eq(self._root.value)
+        m.d.sync += [stage.eq(value) for stage, value in self._stages]
+        m.d.comb += self.digits.eq(Cat(self._digits))
+        for one, digit, due in zip(self.ones, self._digits, self.dues, strict=True):
+            m.d.comb += one.eq(delayed(m, digit, self.latency - due))
         return m

@@ -84,18 +84,19 @@ class Row(wiring.Component):
 
     def _delay_by_a_row(self, m: Module, latest: Signal) -> Value:
         """The count above the next point. Rows of two or three points are too short for the RAM."""
+        # A read never needs the word being written, and synthesis saves logic by knowing so.
         m.submodules.counts = counts = memory.Memory(
-            shape=len(latest), depth=2 ** len(self.right), init=[]
+            shape=len(latest), depth=2 ** len(self.right), init=[], attrs={"no_rw_check": 1}
         )
-        write, read = counts.write_port(), counts.read_port()
-        older = Signal.like(latest)
+        write, read = counts.write_port(), counts.read_port(domain="comb")
+        older, stored = Signal.like(latest), Signal.like(latest)
         two_wide, three_wide = Signal(), Signal()
-        m.d.comb += [write.data.eq(latest), write.en.eq(self.advance), read.en.eq(self.advance)]
+        m.d.comb += [write.data.eq(latest), write.en.eq(self.advance)]
         m.d.sync += [two_wide.eq(self.right == 1), three_wide.eq(self.right == 2)]
         with m.If(self.clear):
             m.d.sync += [write.addr.eq(self.right), read.addr.eq(2)]
         with m.Elif(self.advance):
             m.d.sync += [write.addr.eq(write.addr + 1), read.addr.eq(read.addr + 1)]
         with m.If(self.advance):
-            m.d.sync += older.eq(latest)
-        return Mux(two_wide, latest, Mux(three_wide, older, read.data))
+            m.d.sync += [older.eq(latest), stored.eq(read.data)]
+        return Mux(two_wide, latest, Mux(three_wide, older, stored))

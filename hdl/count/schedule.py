@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from gridsweep.hdl.count.accumulator import Accumulator, even_segments, head_start
 from gridsweep.hdl.count.pipeline import delayed
 
-SEGMENT = 11
+SEGMENT = 12  # Bits on one carry chain. It is also as many as a popcount takes in best.
 VALID_LAG = 2
 
 
@@ -22,7 +22,9 @@ class Schedule(wiring.Component):
     -------
     start : In(1)
     bound : In(width)
-        ``~low`` on the clock of ``start``, and ``high`` on the next.
+        ``~low`` on the clock after ``start``, and ``high`` on the next.
+    wants_high : Out(1)
+        Marks that clock.
     stop : In(1)
         Drops the range.
     clear, step : Out
@@ -36,6 +38,7 @@ class Schedule(wiring.Component):
     start: Signal
     stop: Signal
     bound: Signal
+    wants_high: Signal
     clear: Signal
     step: Signal
     valid: Signal
@@ -50,7 +53,7 @@ class Schedule(wiring.Component):
         # Rounds that go by between the end of the range and the change of step.
         self._overrun = len(self._segments) + 2
         inputs = {"start": In(1), "stop": In(1), "bound": In(width)}
-        flags = dict.fromkeys(("clear", "valid", "first_valid", "done"), Out(1))
+        flags = dict.fromkeys(("wants_high", "clear", "valid", "first_valid", "done"), Out(1))
         super().__init__(inputs | flags | {"step": Out(width)})
 
     def lane_start(self, segments: tuple[int, ...]) -> int:
@@ -66,8 +69,8 @@ class Schedule(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        loading, striding, creeping, counting, last = (
-            Signal(name=name) for name in ("loading", "striding", "creeping", "counting", "last")
+        wants_low, striding, creeping, counting, last = (
+            Signal(name=name) for name in ("wants_low", "striding", "creeping", "counting", "last")
         )
 
         # `left` follows the lanes, but adds ~low first. So it holds lane 0's distance from low.
@@ -76,20 +79,20 @@ class Schedule(wiring.Component):
         )
         step = Signal(len(left.step), init=2 ** len(left.step) - 1, reset_less=True)
         tail_bits = (self.lanes - 1).bit_length()  # Above these, -lanes and -1 are the same.
-        with m.If(self.start | loading):
-            m.d.sync += step.eq(Cat(self.bound, self.start).as_signed())
+        with m.If(delayed(m, self.start | wants_low, 1)):
+            m.d.sync += step.eq(Cat(self.bound, wants_low).as_signed())
         with m.Else():
             m.d.sync += step.eq(-1)
             with m.If(striding):
                 m.d.sync += step[:tail_bits].eq(-self.lanes)
         m.d.comb += [
             left.step.eq(step),
-            left.clear.eq(delayed(m, ~(self.start | counting), 1)),
+            left.clear.eq(delayed(m, ~(wants_low | counting), 1)),
             self.step.eq(step),
             self.clear.eq(delayed(m, ~counting, 1)),
         ]
 
-        # The first sign to come out of `left` is of the range itself, and each later one of a round.
+        # The first sign to come out of `left` is of the whole range, and each later one of a round.
         sign_due = delayed(m, striding, len(self._segments))
         round_due = delayed(m, sign_due, 1)
         passed_low = striding & sign_due & left.value[-1]
@@ -98,9 +101,10 @@ class Schedule(wiring.Component):
         at_low = left.value[:tail_bits] == -self._overrun * self.lanes % 2**tail_bits
         crept = delayed(m, creeping, 1)
         m.d.sync += [
-            loading.eq(self.start),
-            counting.eq(self.start | counting & ~self.done),
-            striding.eq(loading | striding & ~passed_low),
+            wants_low.eq(self.start),
+            self.wants_high.eq(wants_low),
+            counting.eq(wants_low | counting & ~self.done),
+            striding.eq(self.wants_high | striding & ~passed_low),
             creeping.eq(passed_low & round_due | creeping & ~last),
             last.eq(creeping & crept & at_low),
             self.done.eq(passed_low & ~round_due | creeping & last),
@@ -108,5 +112,5 @@ class Schedule(wiring.Component):
             self.first_valid.eq(whole_round | creeping & delayed(m, crept, 1)),
         ]
         with m.If(self.stop):
-            m.d.sync += Cat(loading, counting, striding, creeping, self.done).eq(0)
+            m.d.sync += Cat(counting, striding, creeping, self.done).eq(0)
         return m
