@@ -1,6 +1,6 @@
 """A stand-in for the device that holds one bare core, to measure its size and speed."""
 
-from amaranth.hdl import Cat, Module, Signal, Value
+from amaranth.hdl import Cat, Fragment, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -23,7 +23,7 @@ class Harness(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.kept = kept = Module()
-        kept.submodules.core = self.core
+        kept.submodules.core = Fragment.get(self.core, platform)
         kept.d.comb += Signal(name="boundary", attrs={"keep_hierarchy": 1}).eq(1)
 
         ports = list(self.core.signature.flatten(self.core))

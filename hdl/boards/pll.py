@@ -1,5 +1,6 @@
 """The PLLs of iCE40 and ECP5, each set to the slowest legal frequency at or above a target."""
 
+from abc import abstractmethod
 from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -106,6 +107,9 @@ class Pll(wiring.Component):
         self.pin = pin
         self.setting = setting
         super().__init__({"reference": Out(1), "output": Out(1), "locked": Out(1)})
+
+    @abstractmethod
+    def elaborate(self, platform: object) -> Module: ...
 
 
 class Ice40Pll(Pll):

@@ -4,6 +4,7 @@ from typing import Any
 
 from amaranth.hdl import (
     ClockDomain,
+    ClockSignal,
     Elaboratable,
     IOBufferInstance,
     IOPort,
@@ -21,7 +22,6 @@ from gridsweep.hdl.boards.table import Board
 
 # iCE40 block RAM reads as zero for about 3 µs after configuration. This is five times that.
 SETTLE_SECONDS = 15e-6
-CORES_CLOCK = "cores_clk"  # The net's name, by which a timing report is read.
 
 
 class Resets(wiring.Component):
@@ -65,16 +65,15 @@ class Top(Elaboratable):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         board, device = self.board, self.device
-        m.domains.link = link = ClockDomain()
-        m.domains.sync = sync = ClockDomain()
-        sync.clk.name = CORES_CLOCK
+        m.domains.link = ClockDomain()
+        m.domains.sync = ClockDomain()
 
         m.submodules.pll = pll = board.pll(IOPort(1, name="osc"), self.clock)
         m.submodules.resets = resets = Resets(self.clock.oscillator_hz)
         m.submodules.device = device
         m.d.comb += [
-            link.clk.eq(pll.reference),
-            sync.clk.eq(pll.output),
+            ClockSignal("link").eq(pll.reference),
+            ClockSignal("sync").eq(pll.output),
             resets.locked.eq(pll.locked),
         ]
 

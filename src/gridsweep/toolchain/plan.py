@@ -48,7 +48,9 @@ def plan_build(top: Top, seed: int) -> Plan:
     board = top.board
     first_commands, options = synthesis(board)
 
-    class PinsFromFile(board.platform):
+    platform: Any = board.platform
+
+    class PinsFromFile(platform):
         def iter_port_constraints_bits(self) -> Iterator[Any]:
             return iter(())
 
@@ -62,7 +64,7 @@ def plan_build(top: Top, seed: int) -> Plan:
         add_preferences=board.constraints,
     )
     # A fourth command, where there is one, is dfu-suffix, which YoWASP lacks.
-    commands = json.loads(plan.files["build_top.json"])["commands"][:3]
+    commands: list[list[str]] = json.loads(plan.files["build_top.json"])["commands"][:3]
     return Plan(
         {name: str(text) for name, text in plan.files.items() if name.endswith(SOURCE_SUFFIXES)},
         *([LOG_NAMES.get(word, word) for word in command] for command in commands),

@@ -7,8 +7,9 @@ import re
 from dataclasses import dataclass
 from typing import Any, Self
 
-from gridsweep.hdl.boards.top import CORES_CLOCK
+from gridsweep.errors import GridsweepError
 
+CLOCKS = ("cores", "link")
 ROUNDING = 0.003  # nextpnr rounds a PLL's periods to whole picoseconds at each divider.
 
 # An iCE40 logic cell is a LUT with its flip-flop. On ECP5 it is the LUT alone.
@@ -61,10 +62,7 @@ class Report:
 
     def timing_fault(self) -> str | None:
         """Why the bitstream must not be used, if its timing gives a reason."""
-        for name in ("cores", "link"):
-            clock = self.clocks.get(name)
-            if clock is None:
-                return f"nextpnr did not time the {name} clock"
+        for name, clock in self.clocks.items():
             # nextpnr holds a clock that it knows nothing of to 12 MHz, and passes it.
             if not math.isclose(clock.held_to_mhz, clock.mhz, rel_tol=ROUNDING):
                 return (
@@ -113,22 +111,20 @@ def why_it_does_not_fit(log: str) -> str | None:
 
 
 def read_clocks(report: dict[str, Any], real_mhz: dict[str, float]) -> dict[str, Timing]:
-    """Time ``cores``, the PLL's clock, and ``link``, which is any other."""
-    paths = {
-        path["from"]: path["path"]
-        for path in report["critical_paths"]
-        if path["from"] == path["to"]
-    }
-    clocks = {}
-    for net, timing in sorted(report["fmax"].items(), key=lambda item: -item[1]["achieved"]):
-        name = "cores" if CORES_CLOCK in net else "link"
-        clocks[name] = Timing(
+    """Nets take any of their aliases as a name, so tell them apart by speed: the cores lead."""
+    nets = sorted(report["fmax"].items(), key=lambda item: -item[1]["constraint"])
+    if len(nets) != len(CLOCKS):
+        raise GridsweepError(f"nextpnr timed {len(nets)} clocks, and a design has {len(CLOCKS)}")
+    paths = {(path["from"], path["to"]): path["path"] for path in report["critical_paths"]}
+    return {
+        name: Timing(
             mhz=round(real_mhz[name], 3),
             held_to_mhz=round(timing["constraint"], 3),
             fmax_mhz=round(timing["achieved"], 3),
-            critical_path=describe_path(paths.get(f"posedge {net}", [])),
+            critical_path=describe_path(paths.get((f"posedge {net}",) * 2, [])),
         )
-    return dict(sorted(clocks.items()))
+        for name, (net, timing) in zip(CLOCKS, nets, strict=True)
+    }
 
 
 def describe_path(steps: list[dict[str, Any]]) -> str:
