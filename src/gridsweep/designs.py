@@ -48,10 +48,15 @@ class MemoSpec:
     command: ClassVar = Command.MEMO
     max_width: int
     count_width: int
+    modulus_width: int = 32
     word_width: int = 8
 
     def limits(self) -> dict[Tag, int]:
-        return {Tag.MEMO_WIDTH: self.max_width, Tag.MEMO_BITS: self.count_width}
+        return {
+            Tag.MEMO_WIDTH: self.max_width,
+            Tag.MEMO_BITS: self.count_width,
+            Tag.MEMO_MODULUS_BITS: self.modulus_width,
+        }
 
 
 @dataclass(frozen=True)
@@ -112,9 +117,9 @@ ECP5_MEMO = MemoSpec(max_width=4096, count_width=128)
 ECP5_EXACT = ExactSpec(512, 512)
 
 TABLE = (
-    Design("hx1k", "default", 48, (FOLDED,), window=2048),
+    Design("hx1k", "default", 48, (CounterSpec(lanes=1, fold=28),), window=512),
     Design("up5k", "default", 48, (FOLDED, SweepSpec(max_width=1024, word_width=16))),
-    Design("up5k", "counter", 66, (CounterSpec(lanes=24, fold=0),)),
+    Design("up5k", "counter", 66, (CounterSpec(lanes=24, fold=0),), window=512),
     Design("up5k", "paths", 48, (TreeSpec(), MemoSpec(max_width=512, count_width=64))),
     Design("up5k", "exact", 24, (ExactSpec(128, 128),)),
     Design("25f", "default", 100, (FOLDED, ECP5_SWEEP)),
