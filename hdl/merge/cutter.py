@@ -12,6 +12,7 @@ from gridsweep.hdl.merge.pipeline import (
     register,
     slot_stages,
     west,
+    wire,
 )
 from gridsweep.hdl.merge.runs import Backfill, Boundary, Runs, after
 
@@ -42,17 +43,18 @@ class Cutter(RowStage):
         (older,) = earlier_rows(m, "cells", self.i.above, slots, 0, rows=1)
         before = Boundary(m, older, self.i.above, slots[0])
         leaving = register(m, begun.word & before.inside_below & ~drawn.word, "leaving")
-        cuts = register(m, leaving & ~backfill.fill(drawn.word, before.runs, slots[0]), "cuts")
+        leaving = wire(m, leaving & ~backfill.fill(drawn.word, before.runs, slots[0]), "leaving")
         above, below = register(m, self.i.above, "above"), register(m, self.i.below, "below")
         m.d.comb += [
-            self.o.slot.eq(slots[2 - LEAD]),
-            self.o.above.eq(register(m, older, "older", 2)),
-            self.o.above_cuts.eq(register(m, begun.word & before.inside_above, "older_cuts", 2)),
-            self.o.below.eq(register(m, above, "above")),
-            self.o.below_cuts.eq(cuts),
+            self.o.slot.eq(slots[1 - LEAD]),
+            self.o.above.eq(register(m, older, "older")),
+            self.o.above_cuts.eq(register(m, begun.word & before.inside_above, "older_cuts")),
+            self.o.below.eq(above),
+            self.o.below_cuts.eq(leaving),
         ]
 
         # Stage 2 finds the points that forbid a chord by themselves, and the hopeful cuts.
+        cuts = register(m, leaving, "cuts")
         boundary = Boundary(m, above, below, slots[1])
         runs = boundary.runs.later(m)
         corners = register(m, boundary.corners, "corners")

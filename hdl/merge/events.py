@@ -1,37 +1,33 @@
-"""Where rectangles close and open: from words of events down to one event a clock."""
+"""Where rectangles close and open, and how words of such events are split into narrower ones."""
 
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
+from gridsweep.hdl.merge.bits import highest, mirror, several
 from gridsweep.hdl.merge.pipeline import wire
 from gridsweep.hdl.ports import SIZE_BITS
 
 
-def events_layout(width: int, max_width: int) -> data.StructLayout:
-    """What happens at ``width`` neighbouring points of boundary ``y``."""
-    x_bits = max(max_width.bit_length(), exact_log2(width))
+def events_layout(width: int, max_width: int, *, with_tops: bool = False) -> data.StructLayout:
+    """What happens at ``width`` neighbouring points of one boundary.
+
+    ``closes`` and ``opens`` mark the right edges of the rectangles that end and begin there.
+    Once ``Tops`` has seen the events, the y of each point's rectangle stands in for ``opens``.
+    """
     return data.StructLayout(
         {
-            "closes": width,  # The right edges of the rectangles that end here,
-            "opens": width,  # and of those that begin.
-            "lefts": width,  # The left edges of every rectangle in the row above.
-            "left": max_width.bit_length(),  # The nearest such edge before these points.
-            "index": x_bits - exact_log2(width),  # The first point's x, over ``width``.
+            "closes": width,
+            **({"tops": width * SIZE_BITS} if with_tops else {"opens": width}),
+            "lefts": width,  # The left edge of each rectangle in the row above,
+            "left": max_width.bit_length(),  # and the nearest one before these points.
+            "index": max(0, max_width.bit_length() - exact_log2(width)),  # The first x / width.
             "y": SIZE_BITS,
-            "last": 1,  # The job is over, and nothing closes.
+            "last": 1,  # The job is over. Such a beat has no event.
             "refused": 1,
         }
     )
-
-
-def highest(bits: Value) -> Value:
-    """The index of the highest set bit, or 0. The width is a power of two."""
-    if len(bits) == 1:
-        return Const(0, 0)
-    low, high = bits[: len(bits) // 2], bits[len(bits) // 2 :]
-    return Cat(Mux(high.any(), highest(high), highest(low)), high.any())
 
 
 class Splitter(wiring.Component):
@@ -42,50 +38,64 @@ class Splitter(wiring.Component):
     i : In(stream of events, ``width`` points wide)
         Each beat holds an event or ends a job.
     o : Out(stream of events, ``part`` points wide)
-        Three clocks later.
+        Two clocks later, or three if ``part`` is more than 1.
     """
 
     i: stream.Interface
     o: stream.Interface
 
-    def __init__(self, *, width: int, part: int, max_width: int) -> None:
-        self.width, self.part = width, part
-        i, o = (stream.Signature(events_layout(size, max_width)) for size in (width, part))
-        super().__init__({"i": In(i), "o": Out(o)})
+    def __init__(self, *, width: int, part: int, max_width: int, with_tops: bool) -> None:
+        self.width, self.part, self.with_tops = width, part, with_tops
+        i, o = (events_layout(size, max_width, with_tops=with_tops) for size in (width, part))
+        super().__init__({"i": In(stream.Signature(i)), "o": Out(stream.Signature(o))})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         i, o, part, parts = self.i, self.o, self.part, self.width // self.part
 
-        word, word_valid = Signal.like(i.p, reset_less=True), Signal()
-        pending = Signal(parts, reset_less=True)
-        picked, picked_valid = Signal.like(o.p, reset_less=True), Signal()
+        # The word is held while its parts are picked, from the lowest up.
+        word, word_valid, more = Signal.like(i.p, reset_less=True), Signal(), Signal()
+        place = Signal(range(parts), reset_less=True)
+        passed, pending = Signal(parts, reset_less=True), Signal(parts, reset_less=True)
+        picked = Signal.like(o.p, reset_less=True)
         earlier_lefts = Signal(self.width, reset_less=True)
 
-        passed = wire(m, (~pending & pending - 1)[:parts], "passed")
-        rest = wire(m, (pending & pending - 1)[:parts], "rest")
-        place = wire(m, ~highest(pending[::-1]), "place")
         advance = wire(m, o.ready | ~o.valid, "advance")
-        m.d.comb += i.ready.eq(advance & ~(word_valid & rest.any()))
-
+        m.d.comb += i.ready.eq(advance & ~more)
+        coming, coming_valid, busy = self.intake(m)
         with m.If(i.ready):
-            busy = wire(m, i.p.closes | i.p.opens, "busy")
-            if part > 1:
-                busy = Cat(busy.word_select(n, part).any() for n in range(parts))
-            m.d.sync += [word.eq(i.p), word_valid.eq(i.valid), pending.eq(busy)]
-        with m.Elif(advance):
-            m.d.sync += pending.eq(rest)
+            m.d.sync += [word.eq(coming), word_valid.eq(coming_valid)]
 
+        wanted = wire(m, Mux(more, pending, busy), "wanted")
+        borrowed = wire(m, (wanted - 1)[:parts], "borrowed")
+        lowest, crowded = ~highest(m, mirror(m, wanted)), several(m, wanted)
         with m.If(advance):
-            for name in ("closes", "opens", "lefts"):
-                m.d.sync += picked[name].eq(word[name].word_select(place, part))
+            m.d.sync += [place.eq(lowest), more.eq(crowded & (more | coming_valid))]
+            m.d.sync += [passed.eq(borrowed & ~wanted), pending.eq(borrowed & wanted)]
+
+            for name in ("closes", "tops" if self.with_tops else "opens", "lefts"):
+                m.d.sync += picked[name].eq(word[name].word_select(place, len(picked[name])))
             for name in ("left", "y", "last", "refused"):
                 m.d.sync += picked[name].eq(word[name])
-            m.d.sync += [picked.index.eq(Cat(place, word.index)), picked_valid.eq(word_valid)]
-            m.d.sync += earlier_lefts.eq(word.lefts & Cat(bit.replicate(part) for bit in passed))
+            m.d.sync += [picked.index.eq(Cat(place, word.index)), o.valid.eq(word_valid)]
+            earlier = passed if part == 1 else Cat(Mux(bit, 2**part - 1, 0) for bit in passed)
+            m.d.sync += earlier_lefts.eq(word.lefts & earlier)
 
-            m.d.sync += [o.p.eq(picked), o.valid.eq(picked_valid)]
-            with m.If(earlier_lefts.any()):
-                word_index = picked.index[len(place) :]
-                m.d.sync += o.p.left.eq(Cat(highest(earlier_lefts), word_index))
+        nearest = Cat(highest(m, earlier_lefts), picked.index[len(place) :])
+        m.d.comb += o.p.eq(picked)
+        with m.If(earlier_lefts.any()):
+            m.d.comb += o.p.left.eq(nearest)
         return m
+
+    def intake(self, m: Module) -> tuple[data.View, Value, Value]:
+        """The next word, whether there is one, and which of its parts hold an event."""
+        i, part = self.i, self.part
+        events = wire(m, i.p.closes if self.with_tops else i.p.closes | i.p.opens, "events")
+        if part == 1:
+            return i.p, i.valid, events
+        word, valid = Signal.like(i.p, reset_less=True), Signal()
+        busy = Signal(self.width // part, reset_less=True)
+        with m.If(i.ready):
+            m.d.sync += [word.eq(i.p), valid.eq(i.valid)]
+            m.d.sync += busy.eq(Cat(events.word_select(n, part).any() for n in range(len(busy))))
+        return word, valid, busy

@@ -23,8 +23,6 @@ class Framer(wiring.Component):
         As on a ``MergingCore``.
     pause : In(1)
         Holds back the next word.
-    row_ends : Out(1)
-        A row's last word leaves on this clock.
     o : Out(row bus of {cells, chords})
         Into the row pipeline. Only a guided framer has ``chords``, here and as an input.
     """
@@ -32,7 +30,6 @@ class Framer(wiring.Component):
     job: stream.Interface
     cells: stream.Interface
     pause: Signal
-    row_ends: Signal
     chords: Signal
     o: Any
 
@@ -43,7 +40,6 @@ class Framer(wiring.Component):
             "job": In(stream.Signature(MAP_SIZE)),
             "cells": In(row_words(word_width)),
             "pause": In(1),
-            "row_ends": Out(1),
             "o": Out(row_bus(word_width, max_width, words)),
         }
         super().__init__(members | ({"chords": In(word_width)} if guided else {}))
@@ -64,8 +60,8 @@ class Framer(wiring.Component):
         one_word = register(m, last_index == 0, "one_word")
         takes_cells = in_map & ~(row_end & last_is_clear)
 
-        m.d.sync += [slot.valid.eq(0), slot.job_end.eq(0), slot.refused.eq(refused)]
-        m.d.sync += [slot.index.eq(index), slot.first_row.eq(first_row), slot.row_end.eq(row_end)]
+        m.d.comb += [slot.index.eq(index), slot.first_row.eq(first_row)]
+        m.d.comb += [slot.row_end.eq(row_end), slot.refused.eq(refused)]
 
         with m.FSM():
             with m.State("IDLE"):
@@ -89,10 +85,9 @@ class Framer(wiring.Component):
             with m.State("ROWS"):
                 m.d.comb += self.cells.ready.eq(takes_cells & ~self.pause)
                 with m.If((self.cells.valid | ~takes_cells) & ~self.pause):
-                    m.d.sync += [slot.valid.eq(1), index.eq(index + 1)]
-                    m.d.sync += row_end.eq(index + 1 == last_index)
+                    m.d.comb += slot.valid.eq(1)
+                    m.d.sync += [index.eq(index + 1), row_end.eq(index + 1 == last_index)]
                     with m.If(row_end):
-                        m.d.comb += self.row_ends.eq(1)
                         m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(0)]
                         with m.If(in_map):
                             m.d.sync += [rows_left.eq(rows_left - 1), in_map.eq(rows_left != 1)]
@@ -102,15 +97,15 @@ class Framer(wiring.Component):
                             m.next = "END"
 
             with m.State("END"):
-                m.d.sync += slot.job_end.eq(1)
+                m.d.comb += slot.job_end.eq(1)
                 m.next = "IDLE"
 
         spare = register(
             m, (Const(-1, self.word_width) << cells_in_last)[: self.word_width], "spare"
         )
         taken = register(m, Mux(in_map, self.cells.payload, 0), "taken")
-        trimmed = Mux(slot.row_end, taken & ~spare, taken)
-        m.d.comb += self.o.cells.eq(register(m, trimmed, "cells", LEAD))
+        trimmed = Mux(register(m, row_end, "row_end"), taken & ~spare, taken)
+        m.d.comb += self.o.cells.eq(register(m, trimmed, "cells", LEAD - 1))
         if self.guided:
-            m.d.comb += self.o.chords.eq(register(m, self.chords, "chords", 1 + LEAD))
+            m.d.comb += self.o.chords.eq(register(m, self.chords, "chords", LEAD))
         return m

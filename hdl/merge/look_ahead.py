@@ -25,16 +25,15 @@ class ChordFinder(RowStage):
         backfill.survey(register(m, coming.corners, "coming"), coming.runs.later(m), slots[1])
 
         boundary = Boundary(m, above, below, slots[0])
-        corners, runs = register(m, boundary.corners, "corners"), boundary.runs.later(m)
-        on_left = register(m, after(m, corners, runs, slots[1]), "on_left")
-        on_right = backfill.fill(corners, runs, slots[1])
-        corners = register(m, corners, "corners")
+        on_right = backfill.fill(boundary.corners, boundary.runs, slots[0])
+        corners = register(m, boundary.corners, "corners")
+        on_left = after(m, corners, boundary.runs.later(m), slots[1])
         on_chord = on_left & on_right | corners & (on_left | on_right)
 
         m.d.comb += [
-            self.o.slot.eq(slots[3 - LEAD]),
-            self.o.above.eq(register(m, above, "above", 3)),
-            self.o.below.eq(register(m, below, "below", 3)),
+            self.o.slot.eq(slots[2 - LEAD]),
+            self.o.above.eq(register(m, above, "above", 2)),
+            self.o.below.eq(register(m, below, "below", 2)),
             self.o.on_chord.eq(register(m, on_chord, "on_chord")),
         ]
         return m
@@ -68,10 +67,10 @@ class LookAhead(RowStage):
             runs_on = wire(m, ~on_chord & inner & runs_on, "runs")
 
         m.d.comb += [
-            self.o.slot.eq(slots[1 - LEAD]),
-            self.o.above.eq(register(m, rows[-1], "above")),
-            self.o.below.eq(register(m, rows[-2], "below")),
-            self.o.meets_corner.eq(register(m, meets_corner, "meets_corner")),
-            self.o.runs_on.eq(register(m, runs_on, "runs_on")),
+            self.o.slot.eq(self.i.slot),
+            self.o.above.eq(rows[-1]),
+            self.o.below.eq(rows[-2]),
+            self.o.meets_corner.eq(meets_corner),
+            self.o.runs_on.eq(runs_on),
         ]
         return m

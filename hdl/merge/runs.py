@@ -8,8 +8,10 @@ spreads a mark along a run, so one addition serves every run in a word.
 from typing import NamedTuple
 
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, memory
+from amaranth.lib import data
+from amaranth.utils import ceil_log2
 
+from gridsweep.hdl.merge.bits import mirror
 from gridsweep.hdl.merge.pipeline import register, west, wire
 
 
@@ -51,11 +53,14 @@ class Boundary:
 
 def carries(m: Module, marks: Value, links: Value, carry_in: Value | int) -> Signal:
     """Bit x + 1 is set where link x is set, and bit x is set or marked."""
-    links = wire(m, links, "chain")
     starts = wire(m, marks & links, "starts")
     # The carry enters through an extra low bit, which keeps the sum to one carry chain.
     total = Cat(1, links) + Cat(carry_in, starts)
     return wire(m, total[1:] ^ links ^ starts, "carries")
+
+
+def carries_leftward(m: Module, marks: Value, runs: Runs, carry_in: Value | int) -> Signal:
+    return carries(m, mirror(m, marks), mirror(m, runs.to_left), carry_in)
 
 
 def after(m: Module, marks: Value, runs: Runs, slot: data.View) -> Value:
@@ -71,27 +76,30 @@ class Backfill:
     """Finds the points that have a mark to their right in the same run.
 
     That mark may be many words ahead. So each boundary comes by twice, a row apart: ``survey``
-    notes which runs bring a mark in from a later word, and ``fill`` uses the notes.
+    leaves a note for each run that crosses from word to word, and ``fill`` takes them in turn.
     """
 
     def __init__(self, m: Module, words: int) -> None:
         self._m = m
-        m.submodules.notes = self._notes = memory.Memory(shape=1, depth=max(words, 2), init=[])
+        # A shift register is the smallest queue on a chip that has no RAM in its logic cells.
+        self._notes = Signal(max(words - 1, 2), reset_less=True)
+        self._oldest = Signal(ceil_log2(len(self._notes)), init=-1)
+        self._push, self._pop = Signal(), Signal()
+        with m.If(self._push != self._pop):
+            m.d.sync += self._oldest.eq(Mux(self._push, self._oldest + 1, self._oldest - 1))
 
     def survey(self, marks: Value, runs: Runs, slot: data.View) -> None:
-        """When a run ends, leave a note at the word in which it began."""
-        m, port = self._m, self._notes.write_port()
-        m.d.comb += port.data.eq(carries(m, marks[::-1], runs.to_left[::-1], 0)[-1])
-        with m.If(slot.valid & ~runs.links.all()):
-            m.d.comb += port.en.eq(1)
-            m.d.sync += port.addr.eq(slot.index)
+        m = self._m
+        brings_mark = carries_leftward(m, marks, runs, 0)[-1]
+        m.d.comb += self._push.eq(slot.valid & runs.links[0] & ~runs.links.all())
+        with m.If(self._push):
+            m.d.sync += self._notes.eq(Cat(brings_mark, self._notes))
 
     def fill(self, marks: Value, runs: Runs, slot: data.View) -> Value:
         """The result comes a clock later."""
-        m, port = self._m, self._notes.read_port(domain="comb")
-        m.d.comb += port.addr.eq(slot.index)
-        note = Signal(reset_less=True)
-        with m.If(slot.valid):
-            m.d.sync += note.eq(runs.links[-1] & Mux(runs.to_left.all(), note, port.data))
+        m, note = self._m, Signal(reset_less=True)
+        m.d.comb += self._pop.eq(slot.valid & runs.links[-1] & ~runs.links.all())
+        with m.If(slot.valid & ~runs.links.all()):
+            m.d.sync += note.eq(runs.links[-1] & self._notes.bit_select(self._oldest, 1))
         marks, runs = register(m, marks, "marks"), runs.later(m)
-        return wire(m, carries(m, marks[::-1], runs.to_left[::-1], note)[:-1][::-1], "filled")
+        return mirror(m, carries_leftward(m, marks, runs, note)[:-1])

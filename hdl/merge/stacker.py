@@ -6,9 +6,10 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from gridsweep.hdl.merge.bits import highest
 from gridsweep.hdl.merge.cutter import CUT_ROWS
-from gridsweep.hdl.merge.events import events_layout, highest
-from gridsweep.hdl.merge.pipeline import register, row_bus, slot_stages, west
+from gridsweep.hdl.merge.events import events_layout
+from gridsweep.hdl.merge.pipeline import register, row_bus, slot_stages, west, wire
 from gridsweep.hdl.merge.runs import Runs, after
 
 
@@ -47,28 +48,28 @@ class Stacker(wiring.Component):
         new_lefts, new_rights = edges(m, i.below, i.below_cuts, slots[0])
         alike = Runs(Cat(0, register(m, i.above & i.below, "joined") & ~(old_lefts ^ new_lefts)))
         goes_on = old_rights & new_rights & after(m, old_lefts, alike, slots[1])
-        closes = register(m, old_rights & ~goes_on, "closes")
-        opens = register(m, new_rights & ~goes_on, "opens")
+        changes = wire(m, Mux(slots[1].valid, ~goes_on, 0), "changes")
+        closes = register(m, old_rights & changes, "closes")
+        opens = register(m, new_rights & changes, "opens")
         lefts = register(m, old_lefts, "lefts")
 
         slot = slots[2]
         left, y = Signal.like(o.p.left, reset_less=True), Signal.like(o.p.y, reset_less=True)
+        nearest = Cat(highest(m, lefts), slot.index)
         with m.If(slot.valid & lefts.any()):
-            m.d.sync += left.eq(Cat(highest(lefts), slot.index))
+            m.d.sync += left.eq(nearest)
         with m.If(slots[1].first_row | slot.valid & slot.row_end):
             m.d.sync += y.eq(Mux(slots[1].first_row, -self.lag, y + 1))
 
-        events = Signal.like(o.p, reset_less=True)
-        m.d.comb += o.p.eq(events)
-        m.d.sync += [
+        m.d.comb += [
             o.valid.eq(slot.valid & (closes | opens).any() | slot.job_end),
-            events.closes.eq(Mux(slot.valid, closes, 0)),
-            events.opens.eq(Mux(slot.valid, opens, 0)),
-            events.lefts.eq(lefts),
-            events.left.eq(left),
-            events.index.eq(slot.index),
-            events.y.eq(y),
-            events.last.eq(slot.job_end),
-            events.refused.eq(slot.job_end & slot.refused),
+            o.p.closes.eq(closes),
+            o.p.opens.eq(opens),
+            o.p.lefts.eq(lefts),
+            o.p.left.eq(left),
+            o.p.index.eq(slot.index),
+            o.p.y.eq(y),
+            o.p.last.eq(slot.job_end),
+            o.p.refused.eq(slot.job_end & slot.refused),
         ]
         return m

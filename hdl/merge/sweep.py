@@ -3,16 +3,18 @@
 from itertools import pairwise
 
 from amaranth.hdl import EnableInserter, Module, Signal
-from amaranth.lib import fifo, stream, wiring
+from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In
 
+from gridsweep.hdl.merge.buffers import Queue, Register
 from gridsweep.hdl.merge.cutter import Cutter, GuidedCutter
 from gridsweep.hdl.merge.emitter import Emitter
-from gridsweep.hdl.merge.events import Splitter
+from gridsweep.hdl.merge.events import Splitter, events_layout
 from gridsweep.hdl.merge.framer import Framer
 from gridsweep.hdl.merge.look_ahead import ChordFinder, LookAhead
 from gridsweep.hdl.merge.pacer import Pacer
 from gridsweep.hdl.merge.stacker import Stacker
+from gridsweep.hdl.merge.tops import Tops
 from gridsweep.hdl.ports import MAX_SIZE, MergingCore
 
 
@@ -32,7 +34,13 @@ class Sweep(MergingCore):
     chords: Signal
 
     def __init__(
-        self, *, word_width: int, max_width: int, guided: bool = False, queue_depth: int = 0
+        self,
+        *,
+        word_width: int,
+        max_width: int,
+        guided: bool = False,
+        queue_depth: int = 0,
+        banks: int = 1,
     ) -> None:
         if word_width < 2 or word_width.bit_count() != 1:
             raise ValueError(f"word_width must be a power of two from 2 up, not {word_width}")
@@ -40,32 +48,39 @@ class Sweep(MergingCore):
             raise ValueError(f"max_width must be from 1 to {MAX_SIZE}, not {max_width}")
         if queue_depth != 0 and queue_depth < 4:
             raise ValueError(f"queue_depth must be 0 or at least 4, not {queue_depth}")
-        self.guided, self.queue_depth = guided, queue_depth
+        if not 1 <= banks <= word_width or banks.bit_count() != 1:
+            raise ValueError(f"banks must be a power of two up to word_width, not {banks}")
+        self.guided, self.queue_depth, self.banks = guided, queue_depth, banks
         extra = {"chords": In(word_width)} if guided else None
         super().__init__(word_width=word_width, max_width=max_width, extra=extra)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        advance = Signal()
-        events = self.row_pipeline(m, advance)
-        events = self.queue(m, events, advance)
+        width, banks, max_width = self.word_width, self.banks, self.max_width
+        stages = {}
+        if self.queue_depth:
+            stages["queue"] = Queue(events_layout(width, max_width), self.queue_depth)
+        if width > banks:
+            stages["parts"] = Splitter(
+                width=width, part=banks, max_width=max_width, with_tops=False
+            )
+        stages["tops"] = Tops(banks=banks, max_width=max_width)
+        if banks > 1:
+            stages["points"] = Splitter(width=banks, part=1, max_width=max_width, with_tops=True)
+            stages["edges"] = Register(events_layout(1, max_width, with_tops=True))
+        stages["emitter"] = Emitter(max_width=max_width)
 
-        widths = [self.word_width]
-        while widths[-1] > 1:
-            widths.append(max(8, widths[-1] // 8) if widths[-1] > 16 else 1)
-        for width, part in pairwise(widths):
-            splitter = Splitter(width=width, part=part, max_width=self.max_width)
-            m.submodules[f"split_{width}"] = splitter
-            wiring.connect(m, events, splitter.i)
-            events = splitter.o
-
-        m.submodules.emitter = emitter = Emitter(max_width=self.max_width)
-        wiring.connect(m, events, emitter.i)
-        wiring.connect(m, emitter.o, wiring.flipped(self.rectangles))
+        events = self.row_pipeline(m)
+        for name, stage in stages.items():
+            m.submodules[name] = stage
+            wiring.connect(m, events, stage.i)
+            events = stage.o
+        wiring.connect(m, events, wiring.flipped(self.rectangles))
         return m
 
-    def row_pipeline(self, m: Module, advance: Signal) -> stream.Interface:
-        """Jobs and cells to words of events. All of it stands still without ``advance``."""
+    def row_pipeline(self, m: Module) -> stream.Interface:
+        """Jobs and cells to words of events. All of it stands still unless they are taken."""
+        advance = Signal()
         sizes = {"word_width": self.word_width, "max_width": self.max_width}
         rule = [GuidedCutter] if self.guided else [ChordFinder, LookAhead, Cutter]
         lag = sum(stage.lag for stage in rule)
@@ -78,30 +93,14 @@ class Sweep(MergingCore):
         for source, sink in pairwise(stages):
             wiring.connect(m, source.o, sink.i)
         m.d.comb += [pacer.i.slot.eq(framer.o.slot), pacer.i.cells.eq(framer.o.cells)]
-        m.d.comb += [pacer.row_ends.eq(framer.row_ends), framer.pause.eq(pacer.pause)]
+        m.d.comb += framer.pause.eq(pacer.pause)
         for outer, inner in ((self.job, framer.job), (self.cells, framer.cells)):
             m.d.comb += [inner.p.eq(outer.p), inner.valid.eq(outer.valid)]
             m.d.comb += outer.ready.eq(inner.ready & advance)
         if self.guided:
             m.d.comb += framer.chords.eq(self.chords)
-        return stages[-1].o
 
-    def queue(self, m: Module, events: stream.Interface, advance: Signal) -> stream.Interface:
-        """Drives ``advance``, and gives the events as a stream that can be stalled."""
-        queued = stream.Signature(events.p.shape()).create()
-        if not self.queue_depth:
-            m.d.comb += [queued.p.eq(events.p), queued.valid.eq(events.valid)]
-            m.d.comb += advance.eq(queued.ready | ~queued.valid)
-            return queued
-
-        width = len(events.p.as_value())
-        m.submodules.queue = queue = fifo.SyncFIFOBuffered(width=width, depth=self.queue_depth)
-        m.d.comb += [queue.w_data.eq(events.p), queue.w_en.eq(events.valid & advance)]
-        # Stopping a word early lets ``advance``, which reaches everywhere, come from a register.
-        m.d.sync += advance.eq(queue.w_level < self.queue_depth - 1)
-        # Block RAM is slow to read, so nothing but a register follows it.
-        head = Signal(width, reset_less=True)
-        m.d.comb += [queued.p.eq(head), queue.r_en.eq(queued.ready | ~queued.valid)]
-        with m.If(queue.r_en):
-            m.d.sync += [head.eq(queue.r_data), queued.valid.eq(queue.r_rdy)]
-        return queued
+        events = stream.Signature(stages[-1].o.p.shape()).create()
+        m.d.comb += [events.p.eq(stages[-1].o.p), events.valid.eq(stages[-1].o.valid)]
+        m.d.comb += advance.eq(events.ready)
+        return events
