@@ -5,12 +5,15 @@ import json
 import math
 import re
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, Self
 
 from gridsweep.errors import GridsweepError
 
 CLOCKS = ("cores", "link")
 ROUNDING = 0.003  # nextpnr rounds a PLL's periods to whole picoseconds at each divider.
+# Yosys names a net with no name of its own after a signal nearby and the cells in between.
+DERIVED = re.compile(r"_(SB_|TRELLIS_|LUT4|CCU2C|PFUMX|L6MUX21).*")
 
 # An iCE40 logic cell is a LUT with its flip-flop. On ECP5 it is the LUT alone.
 KINDS = {
@@ -128,12 +131,14 @@ def read_clocks(report: dict[str, Any], real_mhz: dict[str, float]) -> dict[str,
 
 
 def describe_path(steps: list[dict[str, Any]]) -> str:
-    """A line for each net on the path, with the time at which it arrives."""
-    lines, elapsed = [], 0.0
+    """The signals along the path, each with the time at which the path leaves it."""
+    arrivals, elapsed = [], 0.0
     for step in steps:
         elapsed += step["delay"]
-        if step["type"] == "routing":
-            lines.append(f"{elapsed:6.2f} ns  {step['net']}")
-        elif step["type"] == "setup":
-            lines.append(f"{elapsed:6.2f} ns  {step['to']['cell']}.{step['to']['port']}")
-    return "\n".join(lines)
+        if step["type"] in ("routing", "setup"):
+            name = step.get("net") or step["to"]["cell"]
+            arrivals.append((DERIVED.sub(" (logic)", name), elapsed))
+    runs = (list(run) for _, run in groupby(arrivals, key=lambda arrival: arrival[0]))
+    return "\n".join(
+        f"{run[-1][1]:6.2f} ns  {run[0][0]}" + f" x{len(run)}" * (len(run) > 1) for run in runs
+    )
