@@ -60,9 +60,9 @@ def on_grid(walls: Grid, queries: list[Query]) -> Result:
     return Result(int((~walls).sum()), setup, seconds, lengths, expanded)
 
 
-def on_mesh(walls: Grid, queries: list[Query], search: str) -> Result:
+def on_mesh(walls: Grid, radius: float, queries: list[Query], search: str) -> Result:
     def prepared() -> NavMesh:
-        mesh = NavMesh(walls)
+        mesh = NavMesh(walls, radius)
         mesh.path(queries[0][0], queries[0][0], search=search)  # The first query builds tables.
         return mesh
 
@@ -76,14 +76,22 @@ def on_mesh(walls: Grid, queries: list[Query], search: str) -> Result:
     return Result(nodes, setup, seconds, [r.length for r, _ in found], [n for _, n in found])
 
 
-def rows(name: str) -> Iterator[list[str]]:
-    walls = read_map(SHARED / "movingai" / f"{name}.map").solid
+def cases() -> Iterator[tuple[str, Grid, float]]:
+    for name in MAPS:
+        yield name, read_map(SHARED / "movingai" / f"{name}.map").solid, 0
+    pillars = np.zeros((61, 61), bool)
+    pillars[1::2, 1::2] = True
+    yield "pillars", pillars, 0.5
+
+
+def rows(name: str, walls: Grid, radius: float) -> Iterator[list[str]]:
     queries = random_queries(walls)
-    results = {f"`{search}`": on_mesh(walls, queries, search) for search in SEARCHES}
+    results = {f"`{search}`": on_mesh(walls, radius, queries, search) for search in SEARCHES}
     peer = results["grid A*"] = on_grid(walls, queries)
     shortest = np.array(results["`any-angle`"].lengths)
     for label, result in results.items():
         assert (shortest <= np.array(result.lengths) + 1e-9).all(), f"{label} found a shorter path"
+        speed = peer.seconds / result.seconds
         yield [
             name,
             label,
@@ -91,9 +99,9 @@ def rows(name: str) -> Iterator[list[str]]:
             f"{np.mean(result.expanded):,.0f}",
             duration(result.setup),
             duration(result.seconds / QUERIES),
-            f"{peer.seconds / result.seconds:,.0f}×",
+            f"{speed:,.0f}×" if speed >= 1 else f"{speed:.2f}×",
             f"{np.mean(result.lengths):.2f}",
-            f"{np.sum(result.lengths) / shortest.sum() - 1:.1%}",
+            f"{sum(result.lengths) / shortest.sum() - 1:z.1%}",
         ]
 
 
@@ -101,7 +109,7 @@ def main() -> None:
     header = ["Map", "Search", "Nodes", "Expanded", "Set-up", "Query", "Speed", "Length", "Excess"]
     note = f"Means of {QUERIES} queries. Grid A* is `pathfinding` {version('pathfinding')}."
     publish(
-        "navigation", f"{table(header, [row for name in MAPS for row in rows(name)])}\n\n{note}"
+        "navigation", f"{table(header, [row for case in cases() for row in rows(*case)])}\n\n{note}"
     )
 
 

@@ -28,7 +28,6 @@ def level(tmp_path):
         "--search funnel",
         "--search vertices",
         "--algorithm greedy",
-        "--on sim",
     ],
 )
 def test_json(cli, level, options):

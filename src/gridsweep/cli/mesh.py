@@ -98,7 +98,7 @@ def command(
     Examples:
       gridsweep mesh examples/office.yaml --radius 2.5 -o mesh.json
       gridsweep mesh examples/cave.tmx --layer walls --radius 0.4 -o with-mesh.tmx
-      gridsweep mesh examples/gridmancer.txt --on sim -o mesh.svg
+      gridsweep mesh examples/dungeon.txt --on sim -o mesh.svg
     """
     if output:
         output_suffix(output, SUFFIXES)

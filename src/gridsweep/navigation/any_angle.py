@@ -55,7 +55,7 @@ class AnyAngle:
             _, box, low, high, root = heappop(cones)
             x, y, goal_x, goal_y, view, cost, corner = roots[root]
             if cost > shortest[corner]:
-                continue
+                continue  # A shorter way to its root has been found since.
             expanded += 1
             if box in goal_boxes and in_cone(goal_x, goal_y, low, high):
                 return Found([*retrace(trail, root), goal], expanded)
@@ -63,23 +63,22 @@ class AnyAngle:
             sights, exits = view[box]
             for corner_x, corner_y, corner, turn in sights:
                 dx, dy = corner_x - x, corner_y - y
-                if dx >= 0 <= dy and low <= (slope := dy / dx if dx else inf) <= high:
-                    further = cost + hypot(dx, dy)
-                    if further < shortest.get(corner, inf):
-                        shortest[corner] = further
-                        _, point, quadrant, flattens, beyond = turn
-                        flat, steep = (0.0, slope) if flattens else (slope, inf)
-                        if flat < steep and beyond in useful:
-                            bend = plant(point, quadrant, further, corner, root)
-                            heappush(
-                                cones, (further + dist(point, goal), beyond, flat, steep, bend)
-                            )
+                if dx < 0 or dy < 0 or not low <= (slope := dy / dx if dx else inf) <= high:
+                    continue
+                if (further := cost + hypot(dx, dy)) < shortest.get(corner, inf):
+                    shortest[corner] = further
+                    point, quadrant, flattens, beyond = turn
+                    flat, steep = (0.0, slope) if flattens else (slope, inf)  # The wall's shadow.
+                    if flat < steep and beyond in useful:
+                        bend = plant(point, quadrant, further, corner, root)
+                        heappush(cones, (further + dist(point, goal), beyond, flat, steep, bend))
 
             for beyond, ax, ay, bx, by in exits:
                 flat = (ay - y) / (ax - x) if ax > x else inf
                 steep = (by - y) / (bx - x) if bx > x else inf
                 if flat < high and steep > low and beyond in useful:
-                    flat, steep = flat if flat > low else low, steep if steep < high else high
+                    flat = flat if flat > low else low  # Quicker than max and min.
+                    steep = steep if steep < high else high
                     if ax == bx:
                         rest = through(ax - x, flat, steep, goal_x, goal_y)
                     else:
@@ -88,7 +87,7 @@ class AnyAngle:
 
 
 def in_cone(x: float, y: float, low: float, high: float) -> bool:
-    return x >= 0 <= y and (x == y == 0 or low <= (y / x if x else inf) <= high)
+    return min(x, y) >= 0 and (x == y == 0 or low <= (y / x if x else inf) <= high)
 
 
 def through(door_x: float, low: float, high: float, goal_x: float, goal_y: float) -> float:

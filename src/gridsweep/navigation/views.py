@@ -10,7 +10,6 @@ from gridsweep.navigation.mesh import QUADRANTS, WALL, Mesh, Point, Quadrant
 class Turn(NamedTuple):
     """One of the two ways round a wall's corner."""
 
-    corner: int
     point: Point
     quadrant: Quadrant
     """Where a path heads, both before and after the corner."""
@@ -23,7 +22,7 @@ class Turn(NamedTuple):
 
 
 Sight: TypeAlias = tuple[float, float, int, Turn]
-"""A turn, after its mirrored x and y and its corner."""
+"""A corner's mirrored x and y, its number, and the way round it."""
 
 Exit: TypeAlias = tuple[int, float, float, float, float]
 """The box beyond a door, then the mirrored x and y of the door's flatter and steeper ends."""
@@ -47,7 +46,7 @@ def mirrored_views(mesh: Mesh) -> dict[Quadrant, View]:
     for corner, (point, boxes) in enumerate(corners(mesh)):
         wall_x, wall_y = next(quadrant for quadrant in QUADRANTS if boxes[quadrant] == WALL)
         for x, y in ((wall_x, -wall_y), (-wall_x, wall_y)):
-            turn = Turn(corner, point, (x, y), x == wall_x, boxes[x, y])
+            turn = Turn(point, (x, y), x == wall_x, boxes[x, y])
             # A ray that comes along the wall's face belongs to the quadrant away from the wall.
             for flip_x, flip_y in ((x, y), (-wall_x, -wall_y)):
                 sights, _ = views[flip_x, flip_y][boxes[-x, -y]]
