@@ -74,6 +74,9 @@ class ExactSpec:
     command: ClassVar = Command.EXACT
     max_width: int
     max_height: int
+    word_width: int = 32
+    lanes: int = 128
+    single_port: bool = False
 
     def limits(self) -> dict[Tag, int]:
         return {Tag.EXACT_WIDTH: self.max_width, Tag.EXACT_HEIGHT: self.max_height}
@@ -115,13 +118,14 @@ FOLDED = CounterSpec(lanes=1, fold=22)
 ECP5_SWEEP = SweepSpec(max_width=4096, word_width=32)
 ECP5_MEMO = MemoSpec(max_width=4096, count_width=128)
 ECP5_EXACT = ExactSpec(512, 512)
+UP5K_EXACT = ExactSpec(256, 256, word_width=8, lanes=8, single_port=True)
 
 TABLE = (
     Design("hx1k", "default", 48, (CounterSpec(lanes=1, fold=28),), window=512),
     Design("up5k", "default", 48, (FOLDED, SweepSpec(max_width=1024, word_width=16))),
     Design("up5k", "counter", 66, (CounterSpec(lanes=24, fold=0),), window=512),
     Design("up5k", "paths", 48, (TreeSpec(), MemoSpec(max_width=512, count_width=64))),
-    Design("up5k", "exact", 24, (ExactSpec(128, 128),)),
+    Design("up5k", "exact", 24, (UP5K_EXACT,)),
     Design("25f", "default", 100, (FOLDED, ECP5_SWEEP)),
     Design("25f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
     Design("85f", "default", 100, (FOLDED, ECP5_SWEEP)),
