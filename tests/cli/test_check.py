@@ -83,6 +83,8 @@ def test_faults(check, listing, fault):
         (b"[\xff]", "list.json"),
         ("[" * 100_000, "nested too deeply"),
         ("7", "expected a list"),
+        ('{"unit": "pixel", "rectangles": [[0, 0, 16, 32]]}', "in cells with y down"),
+        ('{"y_up": true, "rectangles": [[0, 0, 1, 2]]}', "in cells with y down"),
         ('{"boxes": []}', "expected a list"),
         ("[0, 0, 1, 2]", "rectangle 0 must be"),
         ("[[0, 0, 1, 2], [1, 1, 1]]", "rectangle 1 must be"),

@@ -35,7 +35,7 @@ class CountCommand(click.Command):
 
 
 @click.command(cls=CountCommand)
-@click.argument("down", metavar="N", type=whole_number, required=False)
+@click.argument("down", metavar="[N]", type=whole_number, required=False)
 @click.argument("right", metavar="[M]", type=whole_number, required=False)
 @click.option(
     "--method",
@@ -44,7 +44,7 @@ class CountCommand(click.Command):
 )
 @on_option
 @click.option(
-    "--lanes", type=click.IntRange(min=0), metavar="L", help="Counters that run side by side."
+    "--lanes", type=click.IntRange(min=1), metavar="L", help="Counters that run side by side."
 )
 @click.option(
     "--fold", type=click.IntRange(min=0), metavar="K", help="Low bits that the counter skips."

@@ -56,5 +56,6 @@ def count_through(
     """The paths from the top left cell to the bottom right one that avoid ``blocked`` cells."""
     if not blocked.size:
         raise InputError("a map with no cells has no start")
-    check_job(*blocked.shape, modulus)
+    height, width = blocked.shape
+    check_job(height - 1, width - 1, modulus)
     return memo.memo(blocked, modulus, progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -41,7 +42,8 @@ class Heuristic:
     def __call__(self, grid: Grid) -> Rectangles:
         if (side := max(grid.shape)) > MAX_SIDE:
             raise InputError(f"the heuristics take at most {MAX_SIDE:,} cells a side, not {side:,}")
-        found = np.fromiter(self.cover(self.scan.lines(grid)), np.dtype((np.int32, 4)))
+        values = chain.from_iterable(self.cover(self.scan.lines(grid)))
+        found = np.fromiter(values, np.int32).reshape(-1, 4)
         rectangles = self.scan.turned_back(found, len(grid))
         return as_rectangles(self.clean_up(rectangles) if self.clean_up else rectangles)
 

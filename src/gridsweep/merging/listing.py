@@ -18,7 +18,10 @@ def read_rectangles(file: str) -> NDArray[np.int64]:
     piped = file == STANDARD_INPUT
     with blamed_on("standard input" if piped else file):
         document = Source.open(None if piped else Path(file)).json
-        entries = document.get("rectangles") if isinstance(document, dict) else document
+        fields = document if isinstance(document, dict) else {"rectangles": document}
+        if fields.get("unit", "cell") != "cell" or fields.get("y_up"):
+            raise InputError("the list must be in cells with y down, not in world units or y up")
+        entries = fields.get("rectangles")
         if not isinstance(entries, list):
             raise InputError('expected a list of rectangles, alone or in a field "rectangles"')
         rows = [four_values(number, entry) for number, entry in enumerate(entries)]

@@ -3,6 +3,8 @@
 A graph is a sparse matrix: its rows are one side and its columns the other.
 """
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -29,7 +31,7 @@ def largest_independent_set(graph: csr_array) -> tuple[Mask, Mask]:
 
 
 def reached_rows_by_flow(graph: csr_array) -> Mask:
-    rows, columns = np.shape(graph)
+    rows, columns = cast(tuple[int, int], graph.shape)
     source, sink = rows + columns, rows + columns + 1
     degrees = np.concatenate([[0], np.diff(graph.indptr), np.ones(columns, int), [rows, 0]])
     heads = np.concatenate([graph.indices + rows, np.full(columns, sink), np.arange(rows)])

@@ -36,8 +36,8 @@ def reached_rows(graph: csr_array) -> NDArray[np.bool_]:
 
 class Matching:
     def __init__(self, graph: csr_array) -> None:
-        rows, columns = np.shape(graph)
         self.by_row, self.by_column = graph, graph.tocsc()
+        rows, columns = len(self.by_row.indptr) - 1, len(self.by_column.indptr) - 1
         self.degrees = np.diff(self.by_column.indptr)
         self.column_of = np.full(rows, UNMATCHED, np.int32)
         self.row_of = np.full(columns, UNMATCHED, np.int32)
@@ -92,4 +92,4 @@ class Matching:
         self.row_of[unseated] = UNMATCHED
         self.row_of[columns[won]] = rows
         self.labels[rows] = np.floor(runner_up[won]) + 1
-        return np.concatenate([columns[~won], unseated])
+        return np.concatenate([columns[~won], unseated], dtype=np.intp)
