@@ -1,0 +1,58 @@
+"""The jobs that the merging bench gives a core, and what should come of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gridsweep.grid import Grid, Rectangles
+from gridsweep.hdl.ports import MAX_SIZE, MergingCore
+from gridsweep.merging.sweep import sweep
+
+
+@dataclass
+class Case:
+    """A job with no ``rows`` should be refused. Without ``rectangles``, any partition will do."""
+
+    width: int
+    height: int
+    rows: list[str] = field(default_factory=list)
+    count: int = 0
+    rectangles: list[list[int]] | None = None
+
+
+def settings(
+    core: MergingCore,
+    model: Callable[[Grid], Rectangles] = sweep,
+    *,
+    same_rectangles: bool = True,
+) -> dict[str, object]:
+    """The ``settings`` with which to simulate the bench on ``core``.
+
+    The core must give the rectangles of ``model`` or, without ``same_rectangles``, as many.
+    """
+    cases = [Case(width, height) for width, height in refused_sizes(core)]
+    for grid in maps_for(core):
+        rows = ["".join(map(str, row)) for row in grid.astype(int)]
+        expected = model(grid).tolist()
+        rectangles = expected if same_rectangles else None
+        cases.append(Case(grid.shape[1], grid.shape[0], rows, len(expected), rectangles))
+    return {"cases": [vars(case) for case in cases], "reset_after": [1, 3, 6, 17, 45, 70, 95, 130]}
+
+
+def refused_sizes(core: MergingCore) -> list[tuple[int, int]]:
+    sizes = [(0, 2), (2, 0), (core.max_width + 1, 1), (1, core.max_height + 1)]
+    return [size for size in sizes if max(size) <= MAX_SIZE]
+
+
+def maps_for(core: MergingCore) -> list[Grid]:
+    rng, word = np.random.default_rng(0), core.word_width
+    maps = [
+        np.ones((1, 1), dtype=bool),
+        np.zeros((2, 3), dtype=bool),
+        np.indices((3, word + 1)).sum(axis=0) % 2 == 0,
+        rng.random((2, min(core.max_width, 16 * word))) < 0.95,
+        rng.random((5, word)) < 0.7,
+        rng.random((9, 3 * word - 1)) < 0.88,
+    ]
+    return [grid[: core.max_height, : core.max_width] for grid in maps]
