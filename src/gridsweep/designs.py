@@ -64,6 +64,8 @@ class SweepSpec:
     command: ClassVar = Command.SWEEP
     max_width: int
     word_width: int
+    banks: int = 1
+    queue_depth: int = 0
 
     def limits(self) -> dict[Tag, int]:
         return {Tag.SWEEP_WIDTH: self.max_width}
@@ -115,7 +117,7 @@ class Design:
 
 
 FOLDED = CounterSpec(lanes=1, fold=22)
-ECP5_SWEEP = SweepSpec(max_width=4096, word_width=32)
+ECP5_SWEEP = SweepSpec(max_width=4096, word_width=32, banks=4, queue_depth=16)
 ECP5_MEMO = MemoSpec(max_width=4096, count_width=128)
 ECP5_EXACT = ExactSpec(512, 512)
 UP5K_EXACT = ExactSpec(256, 256, word_width=8, lanes=8, single_port=True)
