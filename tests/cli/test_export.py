@@ -23,7 +23,7 @@ def test_the_heading_holds_the_command_that_writes_the_same_file(cli, tmp_path):
     [
         (["adder"], "'adder' is not one of"),
         (["tree", "--lanes", 2], "tree takes --max-steps, not --lanes"),
-        (["counter", "--lanes", 10**9], "lanes, not 1000000000"),
+        (["counter", "--lanes", 10**9], "1<=x<=1024"),
         (["counter", "--fold", 41], "not 41"),
         (["sweep", "--word-width", 12], "12"),
         (["sweep", "--max-width", 70000], "65535"),

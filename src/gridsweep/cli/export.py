@@ -1,18 +1,24 @@
 """gridsweep export"""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
-from gridsweep.designs import SIMULATED
-from gridsweep.hdl.ports import MAX_SIZE
+from gridsweep.export.parameters import DEFAULTS, PARAMETERS, choices_in, flag
 
-CORES = [spec.command.name.lower() for spec in SIMULATED.cores]
-SIDE = click.IntRange(1, MAX_SIZE)
+
+def parameter_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    for name, (least, most, meaning) in reversed(PARAMETERS.items()):
+        cores = ", ".join(core for core, spec in DEFAULTS.items() if name in choices_in(spec))
+        kind, note = click.IntRange(least, most), f"For {cores}: {meaning}."
+        function = click.option(flag(name), type=kind, metavar="N", help=note)(function)
+    return function
 
 
 @click.command("export")
-@click.argument("core", type=click.Choice(CORES))
+@click.argument("core", type=click.Choice(DEFAULTS))
 @click.option(
     "-o",
     "--output",
@@ -22,13 +28,7 @@ SIDE = click.IntRange(1, MAX_SIZE)
     help="The folder to write into.",
 )
 @click.option("--name", metavar="NAME", help="The module and its files.  [default: gridsweep_CORE]")
-@click.option("--lanes", type=int, help="counter: lanes.")
-@click.option("--fold", type=int, help="counter: low bits folded.")
-@click.option("--max-steps", type=click.IntRange(1, 64), help="counter, tree: longest path.")
-@click.option("--max-width", type=SIDE, help="memo, sweep, exact: widest map.")
-@click.option("--max-height", type=SIDE, help="exact: tallest map.")
-@click.option("--word-width", type=click.IntRange(8, 256), help="memo, sweep: cells in a beat.")
-@click.option("--count-width", type=click.IntRange(1, 4096), help="memo: bits of the count.")
+@parameter_options
 def command(core: str, output: Path, name: str | None, **parameters: int | None) -> None:
     """Write a core as Verilog with AXI4-Stream ports, and a FuseSoC core file.
 

@@ -1,21 +1,19 @@
 """Write a core's Verilog and its FuseSoC core file."""
 
-import dataclasses
 import re
-from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 
 import yaml
 
-from gridsweep.designs import SIMULATED, Spec
+from gridsweep.designs import Spec
 from gridsweep.errors import InputError
 from gridsweep.export import verilog
 from gridsweep.export.axi import AxiStreamCore
+from gridsweep.export.parameters import choices_in, flag, spec_for
 from gridsweep.hdl.link.cores import build_core
 from gridsweep.output.files import write_safely
 
-DEFAULTS = {spec.command.name.lower(): spec for spec in SIMULATED.cores}
 PURPOSES = {
     "counter": "Counts lattice paths by testing every string of moves",
     "tree": "Counts lattice paths by walking the tree of moves",
@@ -23,18 +21,6 @@ PURPOSES = {
     "sweep": "Merges a tile map into few rectangles in one pass",
     "exact": "Merges a tile map into the fewest rectangles",
 }
-
-
-def flag(parameter: str) -> str:
-    return "--" + parameter.replace("_", "-")
-
-
-def spec_for(core: str, parameters: Mapping[str, int]) -> Spec:
-    default = DEFAULTS[core]
-    known = dataclasses.asdict(default)
-    for name in parameters.keys() - known.keys():
-        raise InputError(f"{core} takes {', '.join(map(flag, known))}, not {flag(name)}")
-    return dataclasses.replace(default, **parameters)
 
 
 def export(core: str, folder: Path, *, name: str | None = None, **parameters: int) -> list[Path]:
@@ -65,7 +51,7 @@ def export(core: str, folder: Path, *, name: str | None = None, **parameters: in
 
 def heading(core: str, name: str, spec: Spec, wrapped: AxiStreamCore) -> str:
     """A comment with the command that makes the file, and where each field lies."""
-    options = [f"{flag(key)} {value}" for key, value in dataclasses.asdict(spec).items()]
+    options = [f"{flag(key)} {value}" for key, value in choices_in(spec).items()]
     lines = [
         f"{PURPOSES[core]}.",
         "SPDX-License-Identifier: MIT",
