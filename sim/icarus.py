@@ -71,7 +71,10 @@ def simulate(
             hdl_toplevel="top",
             seed=seed,
             waves=waves,
-            extra_env={SETTINGS: json.dumps(settings or {})},
+            extra_env={
+                SETTINGS: json.dumps(settings or {}),
+                "COCOTB_REWRITE_ASSERTION_FILES": "*/benches/*.py",  # By default, NumPy's too.
+            },
             log_file=log,
         )
     ran, failed = get_results(results)

@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """Transports that end in compiled gateware, so that the host driver meets what a board runs."""
 
 from collections import deque
@@ -15,9 +16,9 @@ from gridsweep.sim.native import Line, Model, Stream
 STEP_CLOCKS = 1024  # How long the gateware runs before the host has its turn.
 
 
-def on_one_clock(device: wiring.Component) -> Model:
+def on_one_clock(device: wiring.Component, *parameters: object) -> Model:
     """The link and the cores share a clock here. A cocotb bench runs them on unrelated ones."""
-    return Model(cast(wiring.Component, DomainRenamer({"link": "sync"})(device)))
+    return Model(cast(wiring.Component, DomainRenamer({"link": "sync"})(device)), parameters)
 
 
 class SimulatedLine:
@@ -70,7 +71,7 @@ class ByteLine(SimulatedLine):
     """Attached behind the UART, where a byte takes one clock."""
 
     def __init__(self, design: Design) -> None:
-        model = on_one_clock(ByteDevice(design, core_hz=design.clock_mhz * 1e6))
+        model = on_one_clock(ByteDevice(design, core_hz=design.clock_mhz * 1e6), design)
         super().__init__(model, model.stream("line_in"), model.stream("line_out"), hz=BAUD)
 
     def _step(self) -> None:
@@ -82,7 +83,7 @@ class PinLine(SimulatedLine):
 
     def __init__(self, design: Design, *, clocks_per_bit: int = 12, baud_error: float = 0) -> None:
         hz = clocks_per_bit * BAUD
-        model = on_one_clock(Device(design, link_hz=hz, core_hz=design.clock_mhz * 1e6))
+        model = on_one_clock(Device(design, link_hz=hz, core_hz=design.clock_mhz * 1e6), design, hz)
         super().__init__(model, Stream(), Stream(), hz=hz)
         self._line = Line(model.address("rx"), model.address("tx"))
         self._line.clocks_per_bit = clocks_per_bit / (1 + baud_error)

@@ -40,10 +40,10 @@ class Line(ctypes.Structure):
 class Model:
     """A running copy of ``top``, at power-up."""
 
-    def __init__(self, top: wiring.Component) -> None:
+    def __init__(self, top: wiring.Component, parameters: object = None) -> None:
         self.clock = 0
         self._names = port_names(top)
-        self._library = library = ctypes.CDLL(str(library_for(top)))
+        self._library = library = ctypes.CDLL(str(library_for(top, parameters)))
         library.create.restype = library.port.restype = c_void_p
         library.pump.restype = c_uint64
         self._handle = c_void_p(library.create())

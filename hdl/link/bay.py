@@ -9,7 +9,7 @@ from gridsweep.hdl.link.handover import Handover
 from gridsweep.hdl.link.layouts import WORKER, record
 from gridsweep.hdl.link.stopwatch import Stopwatch
 from gridsweep.hdl.ports import CountingCore, MergingCore
-from gridsweep.protocol import BOUND_BITS, VALUE_BITS, Tag
+from gridsweep.protocol import BOUND_BITS, HEARTBEAT_BITS, VALUE_BITS, Tag
 
 
 class Bay(wiring.Component):
@@ -110,7 +110,9 @@ class Bay(wiring.Component):
         m.d.core += busy.eq((accepted | busy) & ~finished)
         m.d.core += stopwatch.tick.eq(accepted | running & busy)
 
-        progress = self.core.progress if isinstance(self.core, CountingCore) else Cat()
+        has_heartbeat = self.clock_bits >= HEARTBEAT_BITS  # Else no job is long enough for one.
+        reporter = self.core if isinstance(self.core, CountingCore) and has_heartbeat else None
+        progress = reporter.progress if reporter else Cat()
         m.submodules.reports = reports = Handover(len(progress), i_domain="core", o_domain="sync")
         m.d.core += reports.i.valid.eq((stopwatch.heartbeat | reports.i.valid) & ~reports.i.ready)
         with m.If(~reports.i.valid):

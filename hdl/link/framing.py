@@ -1,7 +1,8 @@
 """Frames on a byte stream: flags between them, escapes inside them, and a CRC-32 at the end."""
 
-from amaranth.hdl import Module, Mux, Signal
+from amaranth.hdl import Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib import data, stream, wiring
+from amaranth.lib.crc import Processor
 from amaranth.lib.crc.catalog import CRC32_ISO_HDLC
 from amaranth.lib.wiring import In, Out
 
@@ -9,6 +10,13 @@ from gridsweep.protocol import CRC_BYTES, ESCAPE, ESCAPE_MASK, FLAG
 
 FRAME_BEAT = data.StructLayout({"byte": 8, "end": 1})
 """A frame is its bytes, then a beat with ``end`` set that holds none."""
+
+
+def add_crc(m: Module, *, restart: Value) -> Processor:
+    """A reset restarts it at no cost, where its ``start`` port takes a gate for each bit."""
+    crc = CRC32_ISO_HDLC(data_width=8).create()
+    m.submodules.crc = ResetInserter(restart)(crc)
+    return crc
 
 
 class Deframer(wiring.Component):
@@ -29,7 +37,7 @@ class Deframer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.crc = crc = CRC32_ISO_HDLC(data_width=8).create()
+        crc = add_crc(m, restart=self.o.valid & self.o.p.end)
 
         escaped = Signal()
         m.d.comb += self.i.ready.eq(1)
@@ -42,8 +50,7 @@ class Deframer(wiring.Component):
         ]
         m.d.comb += [
             crc.data.eq(self.o.p.byte),
-            crc.valid.eq(self.o.valid & ~self.o.p.end),
-            crc.start.eq(self.o.valid & self.o.p.end),
+            crc.valid.eq(self.o.valid),
             self.intact.eq(crc.match_detected),
         ]
         return m
@@ -60,21 +67,21 @@ class Framer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.crc = crc = CRC32_ISO_HDLC(data_width=8).create()
-
         inside = Signal()
+        crc = add_crc(m, restart=~inside)
         crc_bytes_sent = Signal(range(CRC_BYTES + 1))
         escaped = Signal()
         byte = Signal(8)
+        # A CRC that is fed its register's own low byte shifts down by a byte.
         m.d.comb += [
-            byte.eq(Mux(self.i.p.end, crc.crc.word_select(crc_bytes_sent[:2], 8), self.i.p.byte)),
-            crc.data.eq(self.i.p.byte),
+            crc.data.eq(Mux(self.i.p.end, ~crc.crc[:8], self.i.p.byte)),
+            byte.eq(Mux(self.i.p.end, crc.crc[:8], self.i.p.byte)),
             self.o.valid.eq(self.i.valid),
         ]
         moved = self.o.valid & self.o.ready
 
         with m.If(~inside | (crc_bytes_sent == CRC_BYTES)):
-            m.d.comb += [self.o.payload.eq(FLAG), crc.start.eq(1), self.i.ready.eq(inside & moved)]
+            m.d.comb += [self.o.payload.eq(FLAG), self.i.ready.eq(inside & moved)]
             with m.If(moved):
                 m.d.sync += [inside.eq(~inside), crc_bytes_sent.eq(0)]
         with m.Elif(byte.matches(FLAG, ESCAPE) & ~escaped):
@@ -84,5 +91,5 @@ class Framer(wiring.Component):
             m.d.comb += self.o.payload.eq(byte ^ Mux(escaped, ESCAPE_MASK, 0))
             with m.If(moved):
                 m.d.sync += [escaped.eq(0), crc_bytes_sent.eq(crc_bytes_sent + self.i.p.end)]
-                m.d.comb += [crc.valid.eq(~self.i.p.end), self.i.ready.eq(~self.i.p.end)]
+                m.d.comb += [crc.valid.eq(1), self.i.ready.eq(~self.i.p.end)]
         return m

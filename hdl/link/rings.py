@@ -16,10 +16,12 @@ def ring(m: Module, window: int, *, write: Value, at: Value, byte: Value, read_a
     """Add a ring's memory, and return the byte that ``read_at`` named a clock ago."""
     m.submodules.memory = memory = Memory(shape=8, depth=window, init=[])
     memory.attrs["no_rw_check"] = 1  # A byte is never used in the clock that writes its place.
-    writer, reader = memory.write_port(), memory.read_port()
+    writer, reader = memory.write_port(), memory.read_port(domain="comb")
     m.d.comb += [writer.en.eq(write), writer.addr.eq(at), writer.data.eq(byte)]
     m.d.comb += reader.addr.eq(read_at)
-    return reader.data
+    held = Signal(8, reset_less=True)  # Yosys heeds no_rw_check only for a separate register.
+    m.d.sync += held.eq(reader.data)
+    return held
 
 
 class Inbox(wiring.Component):

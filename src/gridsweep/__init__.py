@@ -1,1 +1,28 @@
-"""Count lattice paths and merge tile maps, on a CPU or an FPGA."""
+"""Count lattice paths and merge tile maps, on a CPU or an FPGA.
+
+The names here are the public API. Every module below this one is private to the package.
+"""
+
+from gridsweep.api import Checked, Counted, Merged, check, count, count_map, merge
+from gridsweep.errors import GridsweepError, InputError, MismatchError
+from gridsweep.maps import TileMap, read_map
+from gridsweep.navigation.navmesh import NavMesh, NoPathError, Portal, Route
+
+__all__ = [
+    "Checked",
+    "Counted",
+    "GridsweepError",
+    "InputError",
+    "Merged",
+    "MismatchError",
+    "NavMesh",
+    "NoPathError",
+    "Portal",
+    "Route",
+    "TileMap",
+    "check",
+    "count",
+    "count_map",
+    "merge",
+    "read_map",
+]

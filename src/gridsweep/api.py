@@ -3,6 +3,7 @@
 import operator
 from dataclasses import dataclass
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from gridsweep.counting.methods import METHODS, check_job, count_on_cpu, count_through
@@ -13,6 +14,7 @@ from gridsweep.host.jobs import Job, merge_job
 from gridsweep.host.merging import merge_on
 from gridsweep.host.target import attach, refuse_early
 from gridsweep.merging.algorithms import ALGORITHMS
+from gridsweep.merging.partition import first_fault
 from gridsweep.protocol import Command, Tag
 
 
@@ -36,6 +38,14 @@ class Merged:
     algorithm: str
     clocks: int | None
     rectangles: Rectangles
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Either ``fault`` names the first overlap or gap, or ``minimum`` is the fewest possible."""
+
+    fault: str | None
+    minimum: int | None
 
 
 def count(
@@ -140,6 +150,15 @@ def merge(
     with attach(on, command) as board:
         rectangles, clocks = merge_on(board, command, cells, verify=verify, progress=progress)
     return Merged(width, height, algorithm, clocks, rectangles)
+
+
+def check(grid: ArrayLike, rectangles: ArrayLike) -> Checked:
+    """Judge rows of ``x, y, w, h`` as a partition of the set cells of ``grid``."""
+    cells, rows = as_grid(grid), np.asarray(rectangles)
+    if rows.size and (rows.shape[1:] != (4,) or rows.dtype.kind not in "iu"):
+        raise InputError("rectangles are rows of four integers: x, y, w and h")
+    fault = first_fault(cells, rows)
+    return Checked(fault, None if fault else len(ALGORITHMS["exact"](cells)))
 
 
 def core_for(name: str, cores: tuple[str, ...]) -> Command:

@@ -80,9 +80,10 @@ class Tag(IntEnum):
     TREE_STEPS = 0xFF15
     MEMO_WIDTH = 0xFF16
     MEMO_BITS = 0xFF17
-    SWEEP_WIDTH = 0xFF18
-    EXACT_WIDTH = 0xFF19
-    EXACT_HEIGHT = 0xFF1A
+    MEMO_MODULUS_BITS = 0xFF18
+    SWEEP_WIDTH = 0xFF19
+    EXACT_WIDTH = 0xFF1A
+    EXACT_HEIGHT = 0xFF1B
 
 
 def size_of(layout: Mapping[str, int]) -> int:

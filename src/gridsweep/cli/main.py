@@ -58,6 +58,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     try:
         with warnings.catch_warnings():
+            # Amaranth warns of any core that was made and then refused, at some later time.
+            warnings.filterwarnings("ignore", ".* created but never used")
             warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
             return gridsweep.main(arguments, "gridsweep", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as usage:

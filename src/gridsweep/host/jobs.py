@@ -36,7 +36,10 @@ class Job:
                         f"the memo core takes at most {MAX_SIDE} steps down, not {self.rows}; "
                         "use --on cpu"
                     )
-                return {Tag.MEMO_WIDTH: self.columns + 1, Tag.MEMO_BITS: self.modulus.bit_length()}
+                return {
+                    Tag.MEMO_WIDTH: self.columns + 1,
+                    Tag.MEMO_MODULUS_BITS: self.modulus.bit_length(),
+                }
             case Command.SWEEP:
                 return {Tag.SWEEP_WIDTH: self.columns}
             case Command.EXACT:

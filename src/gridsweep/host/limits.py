@@ -12,7 +12,7 @@ UNITS = {
     Tag.COUNTER_STEPS: "steps (N + M)",
     Tag.TREE_STEPS: "steps (N + M)",
     Tag.MEMO_WIDTH: "points in a row",
-    Tag.MEMO_BITS: "bits of modulus",
+    Tag.MEMO_MODULUS_BITS: "bits of modulus",
     Tag.SWEEP_WIDTH: "cells in a row",
     Tag.EXACT_WIDTH: "cells in a row",
     Tag.EXACT_HEIGHT: "rows",

@@ -1,0 +1,78 @@
+# Everything that these targets install goes into .venv and build/.
+
+PYTHON ?= python3
+BOARD ?= icebreaker
+DESIGN ?= default
+
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints versions.txt --editable
+ICARUS := build/tools/bin/iverilog
+export GRIDSWEEP_CACHE ?= $(CURDIR)/build/cache
+
+.DEFAULT_GOAL := help
+.PHONY: help setup sim test lint bitstream flash formal netlist clients faults bench wheel versions clean
+
+help: ## List these targets
+	@sed -n 's/^\([a-z]*\):.*## \(.*\)/\1 \2/p' Makefile | while read -r target text; do \
+		printf '  make %-10s %s\n' "$$target" "$$text"; done
+
+setup: .venv/sim $(ICARUS) ## Install the tool and Icarus Verilog
+
+sim: setup ## Run the benches, then show each core beside the reference (WAVES=1 for waveforms)
+	$(BIN)/python -m gridsweep.sim.demo examples
+
+test: .venv/dev $(ICARUS) ## Run the tests
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 8 --dist loadfile $(ARGS)
+
+lint: .venv/dev ## Check style and types
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/pyright
+
+bitstream: .venv/boards ## Build BOARD=icebreaker DESIGN=default, and check its timing
+	$(BIN)/gridsweep build --board $(BOARD) --design $(DESIGN)
+
+flash: .venv/boards ## Build, and load the board with openFPGALoader
+	$(BIN)/gridsweep flash --board $(BOARD) --design $(DESIGN)
+
+formal: .venv/dev ## Run the proofs (PROOFS=quick for those in CI)
+	$(BIN)/python -m formal $(PROOFS)
+
+netlist: .venv/dev $(ICARUS) ## Run the self-test on what synthesis and packing made
+	$(BIN)/pytest --quiet tests/netlist
+
+clients: .venv/dev ## Load our output in Tiled and Godot
+	$(BIN)/pytest --quiet tests/clients
+
+faults: .venv/dev $(ICARUS) ## Plant faults in the gateware, and see that the tests catch each
+	$(BIN)/python -m tests.faults
+
+bench: .venv/bench ## Measure beside the CPU peers, and rewrite the tables in the docs
+	$(BIN)/python -m bench $(BENCH)
+
+wheel: $(BIN)/uv ## Build a wheel into build/dist
+	$(BIN)/uv build --quiet --out-dir build/dist
+
+versions: $(BIN)/uv ## Pin the newest versions of all packages in versions.txt
+	$(BIN)/uv pip compile --quiet --upgrade --universal --python-version 3.11 --no-header \
+		--no-annotate --all-extras --group dev --group bench --output-file versions.txt pyproject.toml
+
+clean: ## Remove .venv and all that was built
+	rm -rf .venv build/*
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \
+		"gridsweep needs Python 3.11 or later; name one with PYTHON=")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+.venv/sim .venv/boards: pyproject.toml versions.txt | $(BIN)/uv
+	$(INSTALL) '.[$(@F)]'
+	@touch $@
+
+.venv/dev .venv/bench: pyproject.toml versions.txt | $(BIN)/uv
+	$(INSTALL) '.[sim,boards]' --group $(@F)
+	@touch $@
+
+$(ICARUS): | .venv/sim
+	$(BIN)/python -m gridsweep.sim.install build/tools

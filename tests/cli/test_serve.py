@@ -1,0 +1,91 @@
+"""The commands on a real pseudo-terminal, with the simulated pins behind it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from gridsweep.host.transport import SerialPort
+from tests.maps import EXAMPLES
+
+GRIDSWEEP = [sys.executable, "-m", "gridsweep.cli.main"]
+
+
+def start(*arguments):
+    pipe = subprocess.PIPE
+    return subprocess.Popen([*GRIDSWEEP, *arguments], stdout=pipe, stderr=pipe, text=True)
+
+
+@pytest.fixture(scope="module")
+def port():
+    with start("serve") as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert server.wait(30) == 0
+        assert "Traceback" not in server.stderr.read()
+
+
+def test_every_core_passes_the_selftest(cli, port):
+    report = json.loads(cli("selftest", "--on", port, "--json").out)
+    assert report["passed"]
+    assert {case["core"] for case in report["cases"]} == {
+        "counter",
+        "tree",
+        "memo",
+        "sweep",
+        "exact",
+    }
+
+
+def test_a_port_gives_what_the_simulator_gives(cli, port):
+    for job in (["count", 20], ["merge", EXAMPLES / "gridmancer.txt"]):
+        served, simulated = (cli(*job, "--json", "--on", on) for on in (port, "sim"))
+        assert (served.status, served.out) == (0, simulated.out)
+
+
+def test_a_port_has_the_counter_that_it_has(cli, port):
+    refused = cli("count", 5, "--on", port, "--fold", 3)
+    assert refused.status == 2
+    assert "has lanes 1 and fold 22" in refused.err
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_the_next_job_works_after_a_host_is_stopped(cli, port, how):
+    with start("count", "20", "--method", "tree", "--on", port) as host:
+        assert "hours" in host.stderr.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            host.wait(0.5)
+        host.send_signal(how)
+        if how == signal.SIGINT:
+            assert (host.wait(30), host.stderr.read().strip()) == (130, "gridsweep: stopped")
+    assert cli("count", 7, 3, "--on", port).out.startswith("120\n")
+
+
+def test_a_port_in_use_says_so(cli, port):
+    held = SerialPort(port)
+    busy = cli("count", 3, "--on", port)
+    held.close()
+    assert busy.status == 1
+    assert "another program is using it" in busy.err
+
+
+def test_a_dead_port_gets_one_line(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr("gridsweep.host.link.SILENCE_SECONDS", 0.2)
+    (tmp_path / "file").touch()
+    ours, theirs = os.openpty()
+    causes = {
+        os.ttyname(theirs): "no answer from",
+        tmp_path / "absent": "--on takes cpu, sim or a serial port",
+        tmp_path / "file": "not a serial port",
+    }
+    for port, cause in causes.items():
+        outcome = cli("count", 3, "--on", port)
+        assert (outcome.status, outcome.out, outcome.err.count("\n")) == (1, "", 1)
+        assert cause in outcome.err
+    os.close(ours)
+    os.close(theirs)

@@ -1,0 +1,170 @@
+"""The host driver against the whole device, through its UART pins."""
+
+import functools
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from gridsweep import protocol
+from gridsweep.errors import GridsweepError
+from gridsweep.host import frames
+from gridsweep.host.board import Board
+from gridsweep.host.jobs import Job, merge_job
+from gridsweep.merging.sweep import sweep
+from gridsweep.protocol import BAUD, DEVICE_HEADER, HOST_HEADER, Command, Kind, State
+from gridsweep.sim.lines import PinLine
+from tests.host.lines import FAULTS, SMALL, DyingHost, FaultyLine, Impostor, Killed
+
+USB_DELAY = 0.016
+CHECKERBOARD = np.indices((64, 64)).sum(axis=0) % 2 == 0
+fresh_line = functools.partial(PinLine, SMALL, clocks_per_bit=4)
+
+
+def check_merge(board, grid):
+    assert np.array_equal(board.run(merge_job(Command.SWEEP, grid)).rectangles, sweep(grid))
+
+
+def check_count(board, down, right):
+    assert board.run(Job(Command.COUNTER, down, right)).count == math.comb(down + right, down)
+
+
+def blocks(seed, height, width, side):
+    coarse = np.random.default_rng(seed).random((height // side, width // side)) < 0.7
+    return coarse.repeat(side, 0).repeat(side, 1)
+
+
+@pytest.mark.parametrize(("latency", "least"), [(0, 1000), (USB_DELAY, 100)])
+def test_seeded_faults_never_change_a_result(latency, least):
+    line, faults, seed = fresh_line(), Counter(), 0
+    line.latency = latency
+    while faults.total() < least:
+        seed += 1
+        faulty = FaultyLine(line, seed=seed, spacing=[250, 500, 1000][seed % 3])
+        board = Board(faulty)
+        check_merge(board, blocks(seed, 64, 256, 4 if seed % 2 else 32))
+        check_count(board, seed % 11, 9)
+        faults += faulty.faults
+    assert set(faults) == {(way, fault) for way in ("in", "out") for fault in FAULTS}
+
+
+def test_streams_longer_than_the_window_survive_faults():
+    board = Board(FaultyLine(fresh_line(), seed=0, spacing=3000))
+    check_merge(board, blocks(0, 400, 512, 8))
+
+
+def test_the_next_host_works_after_one_is_killed_at_any_point():
+    line, rng = fresh_line(), random.Random(0)
+    line.latency = 0.002
+    for budget in [*range(1, 400, 23), *(rng.randrange(400, 15_000) for _ in range(12))]:
+        with pytest.raises(Killed):
+            check_merge(Board(DyingHost(line, budget)), CHECKERBOARD)
+        check_merge(Board(line), blocks(budget, 6, 20, 2))
+
+
+def test_the_next_host_works_after_one_is_killed_in_a_long_count():
+    line = fresh_line()
+    with pytest.raises(Killed):
+        check_count(Board(DyingHost(line, 330)), 20, 20)
+    check_count(Board(line), 7, 3)
+
+
+@pytest.mark.parametrize("baud_error", [-0.02, 0.02])
+def test_a_baud_error_costs_no_retry(baud_error):
+    line = PinLine(SMALL, clocks_per_bit=12, baud_error=baud_error)  # The slowest oscillator.
+    board, grid = Board(line), blocks(1, 32, 512, 8)
+    start = line.now()
+    check_merge(board, grid)
+    assert line.now() - start < 1.3 * 10 * max(grid.size / 8, 8 * len(sweep(grid))) / BAUD
+
+
+@pytest.mark.parametrize("side", [64, 8, 4], ids=["more in", "balanced", "more out"])
+def test_the_link_stays_busy_behind_a_slow_bridge(side):
+    line = fresh_line()
+    line.latency = USB_DELAY
+    board, grid = Board(line), blocks(2, 512, 512, side)
+    start = line.now()
+    rectangles = board.run(merge_job(Command.SWEEP, grid)).rectangles
+    useful_bits = 10 * max(grid.size / 8, 8 * len(rectangles))
+    assert useful_bits / BAUD / (line.now() - start) >= 0.8
+
+
+def test_more_output_than_input_loses_nothing():
+    rectangles = Board(fresh_line()).run(merge_job(Command.SWEEP, CHECKERBOARD)).rectangles
+    assert len(rectangles) == 2048
+    assert np.array_equal(rectangles, sweep(CHECKERBOARD))
+
+
+def test_bytes_that_need_escaping_get_through():
+    row = np.unpackbits(np.array([0x7E, 0x7D] * 16, np.uint8), bitorder="little")
+    check_merge(Board(fresh_line()), np.tile(row, (0x7E, 1)).astype(bool))
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [
+        (lambda _: b"", "no answer from PORT; load a bitstream"),
+        (lambda _: b"$GPGGA,,,,,,0*48\r\n~", "not as a gridsweep board; choose another port"),
+        (lambda written: written, "not as a gridsweep board"),
+        (lambda _: frames.encode(b"\x02"), "version 2, and this gridsweep speaks 1; load"),
+    ],
+    ids=["silent", "foreign", "echo", "other version"],
+)
+def test_a_port_that_is_no_board_gets_advice(answer, advice):
+    with pytest.raises(GridsweepError, match=advice):
+        Board(Impostor(answer))
+
+
+@pytest.mark.parametrize(
+    ("mishap", "advice"),
+    [
+        ("unplugged", "stopped answering"),
+        ("power cycled", "was reset during the job"),
+        ("very noisy", "too many bytes are damaged"),
+    ],
+)
+def test_a_mishap_in_mid_job_is_named(mishap, advice):
+    faulty = FaultyLine(fresh_line(), seed=0, spacing=math.inf)
+    board = Board(faulty)
+
+    def strike(done, total):
+        if done and faulty.spacing == math.inf:
+            faulty.spacing = 1e99
+            if mishap == "unplugged":
+                faulty.line = Impostor(lambda _: b"")
+                faulty.line.time, faulty.now = faulty.now(), faulty.line.now
+            elif mishap == "power cycled":
+                faulty.line = fresh_line()
+            else:
+                faulty.write = lambda data: faulty.line.write(data if len(data) < 99 else data[9:])
+
+    with pytest.raises(GridsweepError, match=advice):
+        board.run(merge_job(Command.SWEEP, blocks(0, 512, 512, 64)), strike)
+
+
+def ask(line, payload=b"", **header):
+    """Send one frame by hand, and return the last status that comes back."""
+    line.write(frames.encode(protocol.pack(HOST_HEADER, **{"version": 1} | header) + payload))
+    wire = b"".join(iter(lambda: line.read(0.004), b""))
+    return protocol.unpack(DEVICE_HEADER, frames.Decoder().feed(wire)[-1])
+
+
+def test_the_device_answers_but_does_not_obey_what_it_does_not_know():
+    line = fresh_line()
+    for header in ({"version": 2, "kind": Kind.OPEN}, {"kind": 5}, {"kind": Kind.DATA}):
+        status = ask(line, b"\0", epoch=9, **header)
+        assert (status["version"], status["state"], status["received"]) == (1, State.CLOSED, 0)
+    assert ask(line, kind=Kind.OPEN, epoch=9)["state"] == State.FRESH
+
+
+def test_a_host_that_ignores_the_window_overwrites_nothing():
+    line = fresh_line()
+    ask(line, kind=Kind.OPEN)
+    identify = bytes(protocol.size_of(protocol.JOB_HEADER))
+    ask(line, identify)
+    for offset in range(len(identify), SMALL.window + 256, 256):
+        status = ask(line, bytes(256), offset=offset)
+    assert status["state"] == State.GAP
+    assert status["received"] - status["consumed"] == SMALL.window - 256
