@@ -38,6 +38,8 @@ def synthesis(board: Board) -> tuple[list[str], str]:
     # defined one. Choose the RAMs as it would, and zero their spare bits before it goes on.
     up_to_block_ram = (
         f"synth_ice40 {options} -top top -run :map_ram",
+        # Amaranth gives every memory initial contents, and the single-port RAM can have none.
+        "setparam -set INIT 1'bx t:$mem_v2 a:ram_style=huge %i",
         "memory_libmap -lib +/ice40/brams.txt" + " -lib +/ice40/spram.txt" * ultra_plus,
         "setundef -zero -params t:$__ICE40_RAM4K_",
     )
