@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.count.pipeline import add_with_carry, delayed
+from gridsweep.hdl.count.pipeline import add_with_carry, cheapest_init, delayed
 
 
 def even_segments(width: int, longest: int) -> tuple[int, ...]:
@@ -58,7 +58,8 @@ class Accumulator(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        value = Signal(len(self.value), init=self.start, reset_less=True)
+        init = cheapest_init(platform, self.start)
+        value = Signal(len(self.value), init=init, reset_less=True)
         carries = Signal(len(self.segments), reset_less=True)
         for k, at in enumerate(spans(self.segments)):
             # `clear` is low whenever the sum matters. Adding it above the segment brings the carry

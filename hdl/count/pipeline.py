@@ -12,6 +12,15 @@ def delayed(m: Module, value: Value, clocks: int) -> Value:
     return value
 
 
+def cheapest_init(platform: object, cleared: int) -> int:
+    """A power-up value, for a register that is set to ``cleared`` before anything reads it.
+
+    An iCE40 flip-flop can only power up at 0, and an ECP5's only at the value that it clears to.
+    Any other choice costs a look-up table for each bit.
+    """
+    return 0 if str(getattr(platform, "family", "")).startswith("iCE") else cleared
+
+
 def above(value: Value, bound: int) -> Value:
     """``value > bound`` in plain gates, which against a constant are smaller than a subtractor."""
     result = Value.cast(bound < 0)

@@ -1,11 +1,11 @@
 """Deal a range of values out to the lanes."""
 
-from amaranth.hdl import Cat, Module, Signal
+from amaranth.hdl import Cat, Module, Signal, signed
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from gridsweep.hdl.count.accumulator import Accumulator, even_segments, head_start
-from gridsweep.hdl.count.pipeline import delayed
+from gridsweep.hdl.count.pipeline import cheapest_init, delayed
 
 SEGMENT = 12  # Bits on one carry chain. It is also as many as a popcount takes in best.
 VALID_LAG = 2
@@ -77,7 +77,7 @@ class Schedule(wiring.Component):
         m.submodules.left = left = Accumulator(
             self._segments, start=1 - head_start(self._segments, -self.lanes)
         )
-        step = Signal(len(left.step), init=2 ** len(left.step) - 1, reset_less=True)
+        step = Signal(signed(len(left.step)), init=cheapest_init(platform, -1), reset_less=True)
         tail_bits = (self.lanes - 1).bit_length()  # Above these, -lanes and -1 are the same.
         with m.If(delayed(m, self.start | wants_low, 1)):
             m.d.sync += step.eq(Cat(self.bound, wants_low).as_signed())
