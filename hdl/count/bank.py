@@ -6,12 +6,13 @@ from amaranth.hdl import Cat, Const, Module, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from gridsweep.hdl.count.accumulator import even_segments, spans
 from gridsweep.hdl.count.lane import Lane
 from gridsweep.hdl.count.pipeline import delayed
 from gridsweep.hdl.count.popcount import compress
 from gridsweep.hdl.count.schedule import VALID_LAG
 
-GROUP = 12  # Lanes that share one copy of the orders.
+GROUP = 12  # The most lanes that share one copy of the orders.
 
 
 class Term(NamedTuple):
@@ -56,7 +57,7 @@ class Bank(wiring.Component):
 
     def __init__(self, segments: tuple[int, ...], *, lanes: int, fold: int, start: int) -> None:
         self.lanes = [Lane(segments, fold=fold, start=start - n) for n in range(lanes)]
-        self._groups = [self.lanes[at : at + GROUP] for at in range(0, lanes, GROUP)]
+        self._groups = [self.lanes[at] for at in spans(even_segments(lanes, GROUP))]
         self._wait = self.lanes[0].valid_lag - VALID_LAG
 
         lane, hops = self.lanes[0], len(self._groups) - 1

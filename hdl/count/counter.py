@@ -82,7 +82,6 @@ class Counter(CountingCore):
         m.d.comb += [
             plan.job.eq(self.job.payload),
             plan.hold.eq(busy),
-            plan.upper.eq(schedule.wants_high),
             schedule.bound.eq(plan.bound),
             bank.orders.clear.eq(schedule.clear),
             bank.orders.step.eq(schedule.step),
@@ -129,5 +128,5 @@ class Counter(CountingCore):
             owed.eq(job.ready | still_owed & ~drained),
             schedule.stop.eq(searching & (~owed | plan.overflow)),
         ]
-        m.d.comb += schedule.start.eq(reading[-2])
+        m.d.comb += [schedule.start.eq(reading[-2]), plan.upper.eq(reading[-1])]
         return busy

@@ -20,7 +20,7 @@ class Plan(wiring.Component):
         Keeps ``target``, ``folded``, ``halved`` and ``overflow`` when ``job`` goes away.
     upper : In(1)
     bound : Out(width)
-        An end of the range of the bits above the fold: ``high`` if ``upper``, else ``~low``.
+        An end of the range: ``high`` on the clock after ``upper``, and otherwise ``~low``.
     target : Out(range(max_steps + 1))
         The ones in a hit.
     folded : Out(range(fold + 1))
@@ -70,5 +70,5 @@ class Plan(wiring.Component):
         past_unit = [delayed(m, above(steps[:2], n), 1) for n in range(4)]
         all_ones = Cat(past_four[n] | past_four[n - 1] & past_unit[unit] for n, unit in places)
         high, low = (end & job.sliced.replicate(len(end)) for end in (job.high, job.low))
-        m.d.comb += self.bound.eq(Mux(self.upper, high, ~low) | all_ones)
+        m.d.comb += self.bound.eq(delayed(m, Mux(self.upper, high, ~low), 1) | all_ones)
         return m

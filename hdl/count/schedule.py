@@ -23,8 +23,6 @@ class Schedule(wiring.Component):
     start : In(1)
     bound : In(width)
         ``~low`` on the clock after ``start``, and ``high`` on the next.
-    wants_high : Out(1)
-        Marks that clock.
     stop : In(1)
         Drops the range.
     clear, step : Out
@@ -38,7 +36,6 @@ class Schedule(wiring.Component):
     start: Signal
     stop: Signal
     bound: Signal
-    wants_high: Signal
     clear: Signal
     step: Signal
     valid: Signal
@@ -53,7 +50,7 @@ class Schedule(wiring.Component):
         # Rounds that go by between the end of the range and the change of step.
         self._overrun = len(self._segments) + 2
         inputs = {"start": In(1), "stop": In(1), "bound": In(width)}
-        flags = dict.fromkeys(("wants_high", "clear", "valid", "first_valid", "done"), Out(1))
+        flags = dict.fromkeys(("clear", "valid", "first_valid", "done"), Out(1))
         super().__init__(inputs | flags | {"step": Out(width)})
 
     def lane_start(self, segments: tuple[int, ...]) -> int:
@@ -69,8 +66,9 @@ class Schedule(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        wants_low, striding, creeping, counting, last = (
-            Signal(name=name) for name in ("wants_low", "striding", "creeping", "counting", "last")
+        wants_low, wants_high, striding, creeping, counting, last = (
+            Signal(name=name)
+            for name in ("wants_low", "wants_high", "striding", "creeping", "counting", "last")
         )
 
         # `left` follows the lanes, but adds ~low first. So it holds lane 0's distance from low.
@@ -102,9 +100,9 @@ class Schedule(wiring.Component):
         crept = delayed(m, creeping, 1)
         m.d.sync += [
             wants_low.eq(self.start),
-            self.wants_high.eq(wants_low),
+            wants_high.eq(wants_low),
             counting.eq(wants_low | counting & ~self.done),
-            striding.eq(self.wants_high | striding & ~passed_low),
+            striding.eq(wants_high | striding & ~passed_low),
             creeping.eq(passed_low & round_due | creeping & ~last),
             last.eq(creeping & crept & at_low),
             self.done.eq(passed_low & ~round_due | creeping & last),
