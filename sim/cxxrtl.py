@@ -5,6 +5,7 @@ import hashlib
 import logging
 import os
 import platform
+import re
 import shlex
 import shutil
 import subprocess
@@ -20,11 +21,14 @@ from amaranth.lib import wiring
 from filelock import FileLock
 
 from gridsweep.errors import GridsweepError
+from gridsweep.sim.pieces import in_pieces
 
 FLAGS = (
     *("-std=c++14", "-O1", "-DNDEBUG", "-DCXXRTL_NDEBUG", "-w", "-shared", "-fPIC"),
     *("-fvisibility-inlines-hidden", "-fno-semantic-interposition"),
 )
+# CXXRTL's memories start at zero, and spelling that out takes the compiler seconds.
+ZEROED_MEMORY = re.compile(r"cell \$meminit_v2 .*\n(?:.*\n){6}.*\\DATA \d+'0+\n.*\n *end\n")
 COMPILERS = ("c++", "g++", "clang++")
 
 logger = logging.getLogger(__name__)
@@ -77,7 +81,7 @@ def library_by_netlist(top: wiring.Component) -> Path:
         with FileLock(library.with_suffix(".lock")):
             if not library.exists():
                 logger.info("compiling the gateware for simulation; later runs reuse it")
-                compile_library(compiler, translate(netlist) + harness, library)
+                compile_library(compiler, in_pieces(translate(netlist)) + harness, library)
     return library
 
 
@@ -94,7 +98,7 @@ def find_compiler() -> list[str]:
 
 def translate(netlist: str) -> str:
     script = [
-        f"read_rtlil <<netlist\n{netlist}\nnetlist",
+        f"read_rtlil <<netlist\n{ZEROED_MEMORY.sub('', netlist)}\nnetlist",
         "attrmap -remove keep -remove keep_hierarchy",
         "attrmap -modattr -remove keep_hierarchy",
         "proc -noopt",  # Its optimiser splits words into bits, which compile and run slowly.

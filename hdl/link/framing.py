@@ -1,22 +1,14 @@
 """Frames on a byte stream: flags between them, escapes inside them, and a CRC-32 at the end."""
 
-from amaranth.hdl import Module, Mux, ResetInserter, Signal, Value
+from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
-from amaranth.lib.crc import Processor
-from amaranth.lib.crc.catalog import CRC32_ISO_HDLC
 from amaranth.lib.wiring import In, Out
 
+from gridsweep.hdl.link.crc import RESIDUE, Crc32
 from gridsweep.protocol import CRC_BYTES, ESCAPE, ESCAPE_MASK, FLAG
 
 FRAME_BEAT = data.StructLayout({"byte": 8, "end": 1})
 """A frame is its bytes, then a beat with ``end`` set that holds none."""
-
-
-def add_crc(m: Module, *, restart: Value) -> Processor:
-    """A reset restarts it at no cost, where its ``start`` port takes a gate for each bit."""
-    crc = CRC32_ISO_HDLC(data_width=8).create()
-    m.submodules.crc = ResetInserter(restart)(crc)
-    return crc
 
 
 class Deframer(wiring.Component):
@@ -37,7 +29,7 @@ class Deframer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        crc = add_crc(m, restart=self.o.valid & self.o.p.end)
+        m.submodules.crc = crc = Crc32()
 
         escaped = Signal()
         m.d.comb += self.i.ready.eq(1)
@@ -49,9 +41,10 @@ class Deframer(wiring.Component):
             self.o.p.end.eq(self.i.payload == FLAG),
         ]
         m.d.comb += [
-            crc.data.eq(self.o.p.byte),
+            crc.byte.eq(self.o.p.byte),
+            crc.restart.eq(self.o.valid & self.o.p.end),
             crc.valid.eq(self.o.valid),
-            self.intact.eq(crc.match_detected),
+            self.intact.eq(crc.register == RESIDUE),
         ]
         return m
 
@@ -67,15 +60,17 @@ class Framer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
+        m.submodules.crc = crc = Crc32()
+
         inside = Signal()
-        crc = add_crc(m, restart=~inside)
         crc_bytes_sent = Signal(range(CRC_BYTES + 1))
         escaped = Signal()
         byte = Signal(8)
         # A CRC that is fed its register's own low byte shifts down by a byte.
         m.d.comb += [
-            crc.data.eq(Mux(self.i.p.end, ~crc.crc[:8], self.i.p.byte)),
-            byte.eq(Mux(self.i.p.end, crc.crc[:8], self.i.p.byte)),
+            crc.restart.eq(~inside),
+            crc.byte.eq(Mux(self.i.p.end, crc.register[:8], self.i.p.byte)),
+            byte.eq(Mux(self.i.p.end, ~crc.register[:8], self.i.p.byte)),
             self.o.valid.eq(self.i.valid),
         ]
         moved = self.o.valid & self.o.ready
