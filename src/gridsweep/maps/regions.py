@@ -37,8 +37,9 @@ def regions(tile_map: TileMap, materials: str | None) -> Iterator[Region]:
     used = dict.fromkeys(keys[kind] for kind in np.unique(kinds[tile_map.grid]))
     if len(used) > MAX_REGIONS:
         raise InputError(f"the map has {len(used):,} materials; the limit is {MAX_REGIONS:,}")
-    for key in used or [(materials and "", False)]:
-        yield Region(np.array([own == key for own in keys])[kinds] & tile_map.grid, *key)
+    for material, one_way in used or [(materials and "", False)]:
+        members = np.array([key == (material, one_way) for key in keys])
+        yield Region(members[kinds] & tile_map.grid, material, one_way)
 
 
 def _material(tile: Tile, materials: str | None) -> str | None:

@@ -1,19 +1,24 @@
 """A file's bytes, and the one place where what goes wrong in reading them becomes a message."""
 
+import codecs
+import io
 import json
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from gridsweep.errors import InputError
 from gridsweep.maps.limits import MAX_FILE_BYTES
 from gridsweep.output.names import printable
 
 STANDARD_INPUT = "-"
+BLOCK_BYTES = 2**20
+FILLED_LINE = re.compile(rb"[^ \r\n][^\r\n]*")
 TOO_LONG = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
 
 
@@ -27,16 +32,14 @@ class Source:
     def open(cls, path: Path | None) -> Self:
         try:
             if path is None:
-                content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+                content = _read_within_limit(sys.stdin.buffer)
             elif path.stat().st_size > MAX_FILE_BYTES:
                 raise InputError(TOO_LONG)
             else:
                 with path.open("rb") as file:
-                    content = file.read(MAX_FILE_BYTES + 1)
+                    content = _read_within_limit(file)
         except OSError as error:
             raise InputError(error.strerror) from None
-        if len(content) > MAX_FILE_BYTES:
-            raise InputError(TOO_LONG)
         if not content:
             raise InputError("the file is empty")
         return cls(content, path)
@@ -62,13 +65,43 @@ class Source:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
 
+    def extent(self) -> tuple[bytes, int]:
+        """The first line that is not blank, and how many lines run from it to the last such.
+
+        It copies little, so a size can be checked with it before the text is decoded.
+        """
+        mark = len(codecs.BOM_UTF8) * self.content.startswith(codecs.BOM_UTF8)
+        first = FILLED_LINE.search(self.content, mark)
+        if not first:
+            raise InputError("the map has no cells")
+        tail = self.content[-BLOCK_BYTES:]
+        span = first.start(), len(self.content) - len(tail) + len(tail.rstrip())
+        breaks = self.content.count(b"\n", *span) or self.content.count(b"\r", *span)
+        return first[0], breaks + 1
+
     @cached_property
     def json(self) -> Any:
         try:
-            return json.loads(self.content)
+            return json.loads(self.content, parse_float=_number)
         except json.JSONDecodeError as error:
             where = f"line {error.lineno}, column {error.colno}"
             raise InputError(f"{where}: not valid JSON ({error.msg})") from None
+
+
+def _read_within_limit(file: BinaryIO) -> bytes:
+    """A pipe does not say how long it is."""
+    content = io.BytesIO()
+    while block := file.read(BLOCK_BYTES):
+        content.write(block)
+        if content.tell() > MAX_FILE_BYTES:
+            raise InputError(TOO_LONG)
+    return content.getvalue()
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, so 16.0 is as good a width as 16."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 @contextmanager

@@ -58,7 +58,7 @@ class Axes:
 
 def plain(numbers: ArrayLike) -> Any:
     """Nested lists of Python numbers, the whole ones as integers."""
-    rounded = np.round(numbers, DECIMALS)
+    rounded = np.round(np.asarray(numbers), DECIMALS)
     whole = (rounded == np.trunc(rounded)) & (np.abs(rounded) < 2**53)
     if whole.all():
         return rounded.astype(np.int64).tolist()

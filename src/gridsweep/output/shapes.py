@@ -36,7 +36,9 @@ class Shapes:
         parts, algorithm, clocks = [], "", None
         for region in regions(tile_map, materials):
             merged = merge(_spaced(region.grid) if region.one_way else region.grid)
-            rectangles = merged.rectangles // np.int32((1, 2 if region.one_way else 1, 1, 1))
+            rectangles = merged.rectangles.copy()
+            if region.one_way:
+                rectangles[:, 1] //= 2
             loops = _outlines(region, rectangles) if outlines else None
             parts.append(
                 Part(rectangles, region.material, region.one_way if one_way else None, loops)

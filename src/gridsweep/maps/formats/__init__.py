@@ -52,7 +52,7 @@ def format_of(source: Source) -> str:
     head = source.content[:4096].removeprefix(b"\xef\xbb\xbf")
     format = next((name for name, opening in OPENINGS.items() if re.match(opening, head)), "text")
     if format == "json" or suffix == ".json":
-        return "ldtk" if {"defs", "layerInstances"} & set(source.json) else "tmj"
+        return "ldtk" if "defs" in source.json or "layerInstances" in source.json else "tmj"
     return format
 
 

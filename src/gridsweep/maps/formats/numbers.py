@@ -6,6 +6,7 @@ import math
 import warnings
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.lib import format as npy
@@ -41,7 +42,7 @@ def read_npy(source: Source, threshold: float | None) -> list[Level]:
 
 def read_csv(source: Source, threshold: float | None) -> list[Level]:
     try:
-        values = _table(source.text)
+        values = _table(source)
     except csv.Error as error:
         raise InputError(f"not valid CSV ({error})") from None
     if min(values.shape) > 1 and values.shape[1] > 3 and (np.diff(values[0, 1:]) == 1).all():
@@ -63,43 +64,47 @@ def _numbered(values: NDArray, threshold: float | None) -> Cells:
     return Cells.from_values(values, lambda value: Tile(value, solid=value != 0))
 
 
-def _table(text: str) -> NDArray[np.float64]:
+def _table(source: Source) -> NDArray[np.float64]:
     """A blank field is 0, but blank rows and columns after the last value are not cells."""
-    body = text.lstrip("\r\n")
-    skipped = len(text[: len(text) - len(body)].splitlines())
-    body = body.rstrip(",; \t\r\n") + body[len(body.rstrip(",; \t\r\n")) :].partition("\n")[0]
-    first = body.partition("\n")[0].partition("\r")[0]
-    delimiter = next((mark for mark in ";\t," if mark in first), " ")
-    lines = max(body.count("\n"), body.count("\r")) + 1
-    check_size(len(first.split()) if delimiter == " " else first.count(delimiter) + 1, lines)
+    first, lines = source.extent()
+    delimiter = next((mark for mark in ";\t," if ord(mark) in first), " ")
+    columns = len(first.split()) if delimiter == " " else first.count(ord(delimiter)) + 1
+    check_size(columns, lines)
 
-    number = lru_cache(maxsize=4096)(_number)
-    reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, skipinitialspace=True)
-    rows: list[tuple[int, NDArray[np.float64]]] = []
-    width = 0
+    rows: dict[int, NDArray[np.float64]] = {}
+    width = height = 0
+    text = io.StringIO(source.text, newline="")
+    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
     for fields in reader:
-        line = skipped + reader.line_num
-        row = np.fromiter(map(number, fields), np.float64, len(fields))
-        for column in np.flatnonzero(np.isnan(row))[:1]:
-            raise InputError(
-                f"line {line}, column {column + 1}: {fields[column][:20]!r} is not a number; "
-                "a map has one number a cell, and no header"
-            )
-        while len(fields) > width and not fields[-1].strip():
-            fields.pop()
-        width = max(width, len(fields))
-        check_size(max(width, 1), lines)
-        rows.append((line, row))
-    for line, row in rows:
+        filled = len(fields)
+        while filled and not fields[filled - 1].strip():
+            filled -= 1
+        if filled or len(fields) > 1:
+            rows[reader.line_num] = _row(fields, reader.line_num)
+            width, height = max(width, filled), len(rows) if filled else height
+            check_size(max(columns, len(fields)), len(rows))
+    check_size(width, height)
+    for line, row in islice(rows.items(), height):
         if len(row) < width:
             raise InputError(
                 f"line {line}, column {len(row) + 1}: the map is ragged; "
                 f"this row has {len(row)} cells and another has {width}"
             )
-    check_size(width, len(rows))
-    return np.array([row[:width] for _, row in rows])
+    return np.array([row[:width] for row in islice(rows.values(), height)])
 
 
+def _row(fields: list[str], line: int) -> NDArray[np.float64]:
+    row = np.fromiter(map(_number, fields), np.float64, len(fields))
+    if np.isnan(row).any():
+        column = np.isnan(row).argmax()
+        raise InputError(
+            f"line {line}, column {column + 1}: {fields[column][:20]!r} is not a number; "
+            "a map has one number a cell, and no header"
+        )
+    return row
+
+
+@lru_cache(maxsize=4096)
 def _number(field: str) -> float:
     """NaN for what is not one. A comma within a field can only be a decimal comma."""
     word = field.strip().lower()

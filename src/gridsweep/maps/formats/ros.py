@@ -25,7 +25,7 @@ def read_ros(source: Source) -> list[Level]:
     with source.linked(settings["image"]) as file, opened_image(file) as image:
         colour, alpha = colour_and_alpha(image)
     # Three times each pixel's mean, which stays a whole number.
-    pixels = np.atleast_3d(colour)
+    pixels = np.atleast_3d(np.asarray(colour))
     sums = pixels.sum(axis=2, dtype=np.uint16) * np.uint16(3 // pixels.shape[2])
     state_of_sum = _states(settings, greys=np.arange(3 * 255 + 1) / 3)
     states = state_of_sum[sums]

@@ -12,22 +12,24 @@ from gridsweep.maps.source import Source
 
 TEXT_SOLID = {"#": True, ".": False}
 MOVINGAI_SOLID = {character: character not in ".GS" for character in ".GS@OTW"}
+HEADER_BYTES = 4096
 MOVINGAI_HEADER = re.compile(r"\s*type\s+\S+\s+((?:(?:height|width)\s+-?\d+\s+){2})map(?=\s|$)")
 
 
 def read_text(source: Source) -> list[Level]:
+    first, lines = source.extent()
+    check_size(len(first.rstrip()), lines)
     return only_layer(_drawn(source.text, TEXT_SOLID))
 
 
 def read_movingai(source: Source) -> list[Level]:
-    text = source.text
-    header = MOVINGAI_HEADER.match(text)
+    header = MOVINGAI_HEADER.match(source.content[:HEADER_BYTES].decode("utf-8-sig", "replace"))
     size = dict(re.findall(r"(\w+)\s+(\S+)", header[1])) if header else {}
     if not header or len(size) != 2:
         raise InputError("a MovingAI map starts with the lines type, height, width and map")
     width, height = int(size["width"]), int(size["height"])
     check_size(width, height)
-    cells = _drawn(text, MOVINGAI_SOLID, start=header.end())
+    cells = _drawn(source.text, MOVINGAI_SOLID, start=header.end())
     if cells.kinds.shape != (height, width):
         rows, columns = cells.kinds.shape
         raise InputError(f"the header says {width}x{height}, but the map is {columns}x{rows}")

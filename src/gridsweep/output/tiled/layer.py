@@ -22,9 +22,10 @@ MARK: Json = {"name": "generator", "type": "string", "value": "gridsweep"}
 class Slot:
     name: str
     existing: Nested | None
-    layer_id: int
+    layer_id: int | None
+    """For a new layer. ``None`` before Tiled 1.2: Tiled numbers such a map's layers itself."""
+
     first_object_id: int
-    next_layer_id: int
     next_object_id: int
 
     @classmethod
@@ -40,9 +41,9 @@ class Slot:
             raise InputError(f"{len(namesakes)} object layers are called {name!r}; rename one")
         existing = namesakes[0] if namesakes else None
 
-        # Tiled numbers the layers of an old map, which have no ids, from 1 as it opens them.
-        last_layer = max([len(layers), *(_id(nested.layer) for nested in layers)])
-        next_layer = max(document.get("nextlayerid", 1), last_layer + 1)
+        last_layer = max((_id(nested.layer) for nested in layers), default=0)
+        numbered = last_layer or "nextlayerid" in document
+        layer_id = max(document.get("nextlayerid", 1), last_layer + 1) if numbered else None
         ours = [_id(shape) for shape in existing.layer["objects"]] if existing else []
         others = [
             _id(shape) for n in layers if n is not existing for shape in n.layer.get("objects", [])
@@ -51,14 +52,7 @@ class Slot:
         # Reuse our ids if they are the newest, so that a second run writes the same bytes.
         newest = sorted(ours) == list(range(next_object - len(ours), next_object))
         first_object = next_object - len(ours) if newest else next_object
-        return cls(
-            name,
-            existing,
-            next_layer,
-            first_object,
-            document.get("nextlayerid", 1) if existing else next_layer + 1,
-            next_object,
-        )
+        return cls(name, existing, layer_id, first_object, next_object)
 
     @property
     def marked(self) -> bool:
@@ -73,7 +67,14 @@ class Slot:
     def counters(self, objects: Sequence[Json]) -> dict[str, int]:
         """The map's fields after ``objects`` are added."""
         next_object = max(self.next_object_id, self.first_object_id + len(objects))
-        return {"nextlayerid": self.next_layer_id, "nextobjectid": next_object}
+        if self.existing or self.layer_id is None:
+            return {"nextobjectid": next_object}
+        return {"nextlayerid": self.layer_id + 1, "nextobjectid": next_object}
+
+    @property
+    def identity(self) -> Json:
+        """The fields that name a new layer."""
+        return ({} if self.layer_id is None else {"id": self.layer_id}) | {"name": self.name}
 
     def objects(self, parts: Sequence[Part], axes: Axes) -> list[Json]:
         if self.existing:  # The user may have moved the layer, or put it in a group that is.

@@ -31,9 +31,10 @@ class Rows(list[Json]):
 
 class TmjEditor:
     def __init__(self, content: bytes) -> None:
-        self._text = Source(content, None).text
+        source = Source(content, None)
+        self._text = source.text
         self._mark = content[: len(content) - len(self._text.encode())]  # A BOM, if it has one.
-        self.document = json.loads(self._text)
+        self.document = source.json
 
     def with_layer(
         self, slot: Slot, objects: Sequence[Json], relink: Callable[[str], str]
@@ -42,7 +43,7 @@ class TmjEditor:
         if slot.existing:
             layer = slot.existing.layer
         else:
-            layer = {"id": slot.layer_id, "name": slot.name, **LAYER_DEFAULTS, "x": 0, "y": 0}
+            layer = slot.identity | LAYER_DEFAULTS | {"x": 0, "y": 0}
             document["layers"].append(layer)
         if not slot.marked:
             properties = layer.setdefault("properties", [])

@@ -81,7 +81,7 @@ class TmxEditor:
 def _layer(slot: Slot, old: Element | None, objects: Sequence[Json]) -> Element:
     """An existing layer keeps its colour, visibility and properties."""
     if old is None:
-        layer = Element("objectgroup", id=str(slot.layer_id), name=slot.name)
+        layer = Element("objectgroup", {key: str(value) for key, value in slot.identity.items()})
     else:
         layer = Element("objectgroup", old.attrib)
         layer.extend(child for child in old if child.tag != "object")

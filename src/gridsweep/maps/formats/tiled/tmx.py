@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from gridsweep.errors import InputError
+from gridsweep.maps.limits import check_size
 
 Json: TypeAlias = dict[str, Any]
 
@@ -23,6 +24,8 @@ def parse_xml(content: bytes, offsets: dict[Element, list[int]] | None = None) -
     parser.buffer_text = True
 
     def start(tag: str, attributes: dict[str, str]) -> None:
+        if tag == "map" and attributes.get("infinite") != "1":  # Before the rest is parsed.
+            check_size(int(attributes["width"]), int(attributes["height"]))
         element = builder.start(tag, attributes)
         if offsets is not None:
             offsets[element] = [parser.CurrentByteIndex]
