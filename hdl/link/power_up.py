@@ -10,10 +10,10 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from gridsweep import protocol
+from gridsweep.hdl.count.counter import Counter
 from gridsweep.hdl.ports import CountingCore, MergingCore
 from gridsweep.protocol import Command, Tag
 
-DOWN, RIGHT = 7, 4
 LETTER_H = ((1, 0, 3, 5), (4, 2, 13, 1), (17, 1, 2, 4))  # The only way to cover it with three.
 CHECKSUM_BITS = 12
 
@@ -27,10 +27,13 @@ def known_job(command: Command, core: CountingCore | MergingCore) -> tuple[bytes
         answer = b"".join(struct.pack("<4H", *rectangle) for rectangle in LETTER_H)
         header = protocol.pack(protocol.JOB_HEADER, command=command, rows=5, columns=20)
         return header + protocol.map_bytes(grid), answer
+    # A folded counter needs more steps than its fold to use its table and its lanes in earnest.
+    steps = min(core.fold + 7, core.max_steps) if isinstance(core, Counter) else 11
+    down, right = steps // 2, steps - steps // 2
     places = range(0, core.count_width, protocol.VALUE_BITS)
-    digits = (math.comb(DOWN + RIGHT, DOWN) >> place for place in places)
+    digits = ((math.comb(steps, down) >> place) % 2**protocol.VALUE_BITS for place in places)
     answer = b"".join(protocol.pack(protocol.RECORD, tag=Tag.DIGIT, value=d) for d in digits)
-    return protocol.pack(protocol.JOB_HEADER, command=command, rows=DOWN, columns=RIGHT), answer
+    return protocol.pack(protocol.JOB_HEADER, command=command, rows=down, columns=right), answer
 
 
 class PowerUp(wiring.Component):
