@@ -8,7 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from gridsweep.hdl.exact.planes import VERTICAL, Geometry, delayed
 from gridsweep.hdl.exact.rows import any_later
-from gridsweep.hdl.merge.pipeline import wire
+from gridsweep.hdl.merge.pipeline import register, wire
 
 
 class Columns(wiring.Component):
@@ -72,7 +72,7 @@ class Columns(wiring.Component):
         m.submodules[f"{name}_row"] = row = memory.Memory(
             shape=len(word), depth=2 ** len(slot.place.word), init=[], attrs={"no_rw_check": 1}
         )
-        write, read = row.write_port(), row.read_port()
+        write, read = row.write_port(), row.read_port(domain="comb")
         m.d.comb += [write.addr.eq(slot.place.word), write.data.eq(word), write.en.eq(slot.valid)]
         m.d.comb += read.addr.eq(self.slot.place.word)
-        return read.data
+        return register(m, read.data, f"{name}_before")

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from amaranth.hdl import Cat, Module, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
@@ -14,26 +14,13 @@ from gridsweep.hdl.merge.runs import carries
 ANY_LANES = 32
 
 
-class Mirror:
-    """Gives ``value[::-1]``, by swapping bits, then pairs and so on.
-
-    Synthesis reduces either spelling to bare wires. A compiled simulation moves a plain reversal
-    bit by bit, which takes minutes to compile, and does the same here if it can see that the masks
-    are constant. So they are registers that never change.
-    """
-
-    def __init__(self, m: Module, width: int) -> None:
-        self.m, self.masks = m, {}
-        for step in (1 << level for level in range(exact_log2(width))):
-            low = sum(1 << bit for bit in range(width) if not bit & step)
-            self.masks[step] = mask = Signal(width, init=low, reset_less=True)
-            m.d.sync += mask.eq(mask)
-
-    def __call__(self, value: Value) -> Value:
-        for step, low in self.masks.items():
-            swapped = value[step:] & low | (value & low).shift_left(step)[: len(value)]
-            value = wire(self.m, swapped, "mirror")
-        return value
+def mirror(m: Module, value: Value) -> Value:
+    """``value[::-1]``. Both become bare wires, but a compiled simulation does that bit by bit."""
+    width = len(value)
+    for step in (1 << level for level in range(exact_log2(width))):
+        low = Const(sum(1 << bit for bit in range(width) if not bit & step), width)
+        value = wire(m, value[step:] & low | (value & low).shift_left(step)[:width], "mirror")
+    return value
 
 
 def any_later(m: Module, value: Value, name: str) -> Signal:
@@ -81,11 +68,11 @@ class RowStep(wiring.Component):
         They spread both ways within a word, but into other words only as the pass goes. The next
         pass runs the other way and does the rest.
         """
-        across, mirror = register(m, self.i.across, "across"), Mirror(m, len(seeds))
+        across = register(m, self.i.across, "across")
         going_right, going_left = Signal(), Signal()
         rightward = carries(m, seeds, across, going_right)
-        back = Cat(mirror(across)[1:], 1)
-        leftward = carries(m, mirror(seeds), back, going_left & across[-1])
+        back = Cat(mirror(m, across)[1:], 1)
+        leftward = carries(m, mirror(m, seeds), back, going_left & across[-1])
 
         valid, row_end = Signal(), register(m, self.slot.row_end, "row_end")
         m.d.sync += valid.eq(self.slot.valid)
@@ -94,5 +81,5 @@ class RowStep(wiring.Component):
             m.d.sync += going_left.eq(leftward[-1] & ~self.down & ~row_end)
         return Flood(
             register(m, rightward[:-1], "from_left"),
-            register(m, mirror(leftward[:-1]), "from_right"),
+            register(m, mirror(m, leftward[:-1]), "from_right"),
         )

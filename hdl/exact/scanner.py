@@ -4,7 +4,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.exact.planes import ROW_CLOCKS, Geometry, delayed
+from gridsweep.hdl.exact.planes import READ_CLOCKS, ROW_CLOCKS, Geometry, delayed
 from gridsweep.hdl.merge.pipeline import register
 
 
@@ -71,14 +71,14 @@ class Scanner(wiring.Component):
         m.submodules.stack = stack = memory.Memory(
             shape=len(y), depth=2 << len(y), init=[], attrs={"no_rw_check": 1}
         )
-        push, pop = stack.write_port(), stack.read_port()
+        push, pop = stack.write_port(), stack.read_port(domain="comb")
         pushed, left = Signal(len(y) + 1), Signal(len(y) + 1)
         m.d.comb += [push.addr.eq(Cat(self.down, pushed)), push.data.eq(report.place.y)]
         m.d.comb += [pop.addr.eq(Cat(~self.down, left - 1)), self.work.eq(pushed != 0)]
         with m.If(row_done & news):
             m.d.comb += push.en.eq(1)
             m.d.sync += pushed.eq(pushed + 1)
-        top = register(m, pop.data, "top")
+        top = register(m, pop.data, "top", READ_CLOCKS)
 
         # Once an unlisted row is unchanged, so is every row up to the next listed one.
         calm, listed_in_flight = Signal(), Signal(range(self.latency))
@@ -106,7 +106,7 @@ class Scanner(wiring.Component):
                     m.d.sync += self.down.eq(1)
                 with m.Elif(self.start):
                     m.d.sync += [self.down.eq(~self.down), left.eq(pushed), pushed.eq(0)]
-                    m.d.sync += wait.eq(2)  # For the top of the stack.
+                    m.d.sync += wait.eq(READ_CLOCKS)  # For the top of the stack.
                     m.next = "turn"
             with m.State("turn"), m.If(wait == 0):
                 visit_top(follows=0)

@@ -6,7 +6,15 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.exact.planes import CROSSING, HORIZONTAL, MARKS, SHAPE, VERTICAL, Geometry
+from gridsweep.hdl.exact.planes import (
+    CROSSING,
+    HORIZONTAL,
+    MARKS,
+    READ_CLOCKS,
+    SHAPE,
+    VERTICAL,
+    Geometry,
+)
 from gridsweep.hdl.merge.pipeline import register
 
 
@@ -71,11 +79,14 @@ class Store(wiring.Component):
         m.submodules[name] = bank = memory.Memory(
             shape=len(written), depth=depth, init=[], attrs=attrs
         )
-        write, read = bank.write_port(), bank.read_port()
+        write = bank.write_port()
         m.d.comb += [write.data.eq(written), write.en.eq(enable)]
         if self.single_port:
+            read = bank.read_port()
             address = Mux(enable, target, self.place.as_value())
             m.d.comb += [write.addr.eq(address), read.addr.eq(write.addr), read.en.eq(~enable)]
-        else:
-            m.d.comb += [write.addr.eq(target), read.addr.eq(self.place)]
-        return register(m, read.data, name)
+            return register(m, read.data, name)
+        # Synthesis heeds no_rw_check only for a read port that it makes synchronous itself.
+        read = bank.read_port(domain="comb")
+        m.d.comb += [write.addr.eq(target), read.addr.eq(self.place)]
+        return register(m, read.data, name, READ_CLOCKS)
