@@ -76,7 +76,7 @@ class Accumulator(wiring.Component):
 class Tally(wiring.Component):
     """A running total of steps of at most ``most``, with no skew, so it can be read at any time.
 
-    The low bits cannot carry on two clocks in a row. That leaves each segment above them a clock
+    The low bits carry at most once in four clocks. That leaves each segment above them time
     in which to note that it is full, so all can take a carry together.
 
     Members
@@ -84,17 +84,17 @@ class Tally(wiring.Component):
     clear : In(1)
     step : In(range(most + 1))
     total : Out(width)
-        Includes a step, or a clear, ``latency`` clocks later.
+        Includes a step ``latency`` clocks later.
     """
 
     clear: Signal
     step: Signal
     total: Signal
 
-    latency = 2
+    latency = 3
 
     def __init__(self, width: int, *, most: int, longest_segment: int) -> None:
-        low = min(width, most.bit_length() + 1)
+        low = min(width, most.bit_length() + 2)
         self._spans = spans((low, *even_segments(width - low, longest_segment)))
         super().__init__({"clear": In(1), "step": In(range(most + 1)), "total": Out(width)})
 
@@ -102,12 +102,14 @@ class Tally(wiring.Component):
         m = Module()
         value, low_carry = Signal(len(self.total), reset_less=True), Signal(reset_less=True)
         low, *upper = (value[at] for at in self._spans)
+        late_low = Signal(2 * len(low), reset_less=True)
+        m.d.sync += late_low.eq(Cat(low, late_low))
         m.d.sync += Cat(low, low_carry).eq(low + self.step)
         carry = low_carry
         for segment in upper:
-            m.d.sync += segment.eq(segment + carry)
+            m.d.sync += segment.eq(segment + delayed(m, carry & ~self.clear, 1))
             carry &= delayed(m, segment.all(), 1)
         with m.If(self.clear):
-            m.d.sync += Cat(value, low_carry).eq(0)
-        m.d.comb += self.total.eq(Cat(delayed(m, low, 1), upper))
+            m.d.sync += Cat(value, low_carry, late_low).eq(0)
+        m.d.comb += self.total.eq(Cat(late_low[len(low) :], upper))
         return m

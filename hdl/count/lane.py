@@ -74,7 +74,11 @@ class Lane(wiring.Component):
         for clock in range(dues[0], dues[-1] + 1):
             wrong = Cat(differences[place] for place, due in enumerate(dues) if due == clock)
             hit = delayed(m, hit & ~wrong.any(), 1)
-        return hit
+        # The build keeps a module that holds this attribute whole. Mapped alone, a lane stays two
+        # tables deep; in a flat design it would be let grow as deep as the slowest logic there.
+        verdict = Signal(attrs={"keep_hierarchy": 1})
+        m.d.comb += verdict.eq(hit)
+        return verdict
 
     def _ways_to_finish(self, m: Module) -> Value:
         """C(folded, target - ones) from Pascal's triangle in a ROM."""

@@ -15,4 +15,4 @@ def test_a_path_every_two_clocks_on_every_shape():
         paths = comb(down + right, down)
         result = compiled.count(down=down, right=right)
         assert result == Count(paths, core.clocks(down, right), overflow=False)
-        assert result.clocks <= 2 * paths + 4
+        assert result.clocks <= 2 * paths + 5
