@@ -10,7 +10,8 @@ PIECE_CHARACTERS = 4000
 EVAL_BODY = re.compile(r"(?<=this->posedge_p_clk\(\);\n)(.*)(?=\treturn converged;)", re.DOTALL)
 COMMENT = re.compile(r"^\s*//.*\n", re.MULTILINE)
 LOCAL = re.compile(r"^\tvalue<\d+> \w+;\n", re.MULTILINE)
-BETWEEN_STATEMENTS = re.compile(r"(?<=[;}]\n)(?=\t[^\t}])")
+# A memory read declares a temporary, which the next statements use.
+BETWEEN_STATEMENTS = re.compile(r"(?<=[;}]\n)(?=\tauto |\t(?![\t}]|.*\btmp_\d))")
 MEMBERS = "struct p_top : public module {\n"
 
 
