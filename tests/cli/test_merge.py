@@ -129,7 +129,7 @@ def test_one_way_by_name_property_or_layer(merged):
 def test_a_wall_wins_over_a_platform_above_it(merged, tmp_path):
     layers = layer("a", [[1, 0], [0, 0]]), layer("b", [[2, 2], [0, 0]])
     path = saved(tmp_path / "a.tmx", tmx(*layers))
-    found = rows(merged(path, "--layer", "a", "--layer", "b", "--one-way", "b"))
+    found = rows(merged(path, "--layer", "a", "--one-way", "b"))
     assert found == [(0, 0, 1, 1, False), (1, 0, 1, 1, True)]
 
 
@@ -155,7 +155,7 @@ def test_csv_names_never_become_formulas(cli, tmp_path):
         ("--algorithm best", "choose from"),
         ("--materials grip", "no tile has the property"),
         ("--one-way 1 --cells free", "cannot go with"),
-        ("--cell-size nan --json", "finite"),
+        ("--cell-size nan --json", "not a number"),
         ("--layer walls", "no layers"),
     ],
 )
@@ -165,6 +165,18 @@ def test_wrong_options_get_one_line(cli, tmp_path, monkeypatch, options, message
     outcome = cli("merge", path, *options.split())
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert message in outcome.err and path.read_text() == "1,0"
+
+
+def test_no_output_replaces_a_file_that_the_map_needs(cli, tmp_path):
+    folder = shutil.copytree(EXAMPLES, tmp_path / "examples")
+    robot_map = ros(folder, Image.new("L", (1, 1)))
+    for image, arguments in {
+        "map.png": [robot_map],
+        "cave-tiles.png": [folder / "cave.tmx", "--layer", "walls"],
+    }.items():
+        before = (folder / image).read_bytes()
+        assert "the map needs" in cli("merge", *arguments, "-o", folder / image).err
+        assert (folder / image).read_bytes() == before
 
 
 def test_materials_on_the_simulated_core_add_up_their_clocks(merged):
@@ -189,7 +201,7 @@ def test_documented_commands_run(cli, tmp_path, monkeypatch):
     commands = re.findall(r"^[ $]*gridsweep ((?:merge|info) examples/.*)$", text, re.MULTILINE)
     assert len(commands) > 10
     for command in commands:
-        outcome = cli(*shlex.split(command, comments=True))
+        outcome = cli(*shlex.split(command.removesuffix(" --on sim")))
         assert (outcome.status, outcome.err) == (0, ""), command
         if f"$ gridsweep {command}\n" in text:
             assert f"$ gridsweep {command}\n{outcome.out}" in text

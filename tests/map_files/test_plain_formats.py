@@ -93,6 +93,7 @@ def test_csv_dialects(tmp_path, text):
         ("a.json", '{"layers": ', "line 1, column 12: not valid JSON"),
         ("a.png", "not a picture", "not an image"),
         ("a.npy", "not an array", "magic string"),
+        ("a.npy", b"\x93NUMPY\x01\x00\x02\x00{\n", "header is damaged"),
     ],
 )
 def test_bad_files_get_one_line_with_the_cause(tmp_path, name, content, message):

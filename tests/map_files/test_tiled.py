@@ -168,7 +168,7 @@ def test_oversized_tiles_and_missing_tilesets_are_warned_of(tmp_path):
         (tmx(layer("a", [[1, -1], [1, 1]])), "layer a: malformed"),
         (tmx(layer("a", [[1, 2**32], [1, 1]])), "layer a: malformed"),
         (tmx(layer("a", [[1, 1], [1, 1]]), tilewidth=0), "above zero"),
-        (tmx(layer("a", [[1, 1], [1, 1]], offsetx="nan")), "finite"),
+        (tmx(layer("a", [[1, 1], [1, 1]], offsetx="nan")), "not a number"),
         (tmx('<layer><data encoding="hex">00</data></layer>'), "unknown encoding"),
         (tmx('<layer><data encoding="base64">!!</data></layer>'), "base64"),
         (tmx('<layer><data encoding="base64" compression="xz">AAAA</data></layer>'), "unknown"),

@@ -67,10 +67,11 @@ def test_the_animation_colours_rectangles_in_closing_order(cli, tmp_path):
     assert closed == [[False, False], [False, True], [False, True], [True, True]]
 
 
+@pytest.mark.parametrize("system", ["standard", "256", "truecolor"])
 @pytest.mark.parametrize("name", ["gridmancer.txt", "dungeon.txt"])
-def test_the_terminal_gives_neighbours_different_colours(name):
+def test_the_terminal_gives_neighbours_different_colours(name, system):
     shapes = Shapes.merge(read_map(EXAMPLES / name), gridsweep.merge)
-    console = Console(file=io.StringIO(), width=80, color_system="truecolor", no_color=False)
+    console = Console(file=io.StringIO(), width=80, color_system=system, no_color=False)
     show(shapes, console)
     rows = console.file.getvalue().splitlines()
     colours = np.array([re.findall(r"\x1b\[([\d;]+)m[ .] ", row) for row in rows])

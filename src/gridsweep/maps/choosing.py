@@ -55,7 +55,7 @@ def find(items: Sequence[Named], name: str, what: str) -> int:
     found = [
         index
         for index, item in enumerate(items)
-        if any(f"/{whole}".endswith(f"/{name}") for whole in (item.name, names[index]))
+        if any(answers_to(whole, name) for whole in (item.name, names[index]))
     ]
     if not found:
         raise InputError(f"there is no {what} {name!r}; choose from: {listing(names)}")
@@ -63,6 +63,11 @@ def find(items: Sequence[Named], name: str, what: str) -> int:
         choices = listing(names[index] for index in found)
         raise InputError(f"several {what}s are called {name!r}; choose from: {choices}")
     return found[0]
+
+
+def answers_to(whole: str, name: str) -> bool:
+    """Whether ``name`` is ``whole``, with or without its outer groups."""
+    return bool(name) and f"/{whole}".endswith(f"/{name}")
 
 
 def unique_names(items: Sequence[Named]) -> list[str]:

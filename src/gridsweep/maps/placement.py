@@ -1,12 +1,12 @@
 """Where a grid lies among its map's cells, and where those lie in the world."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gridsweep.errors import InputError
+from gridsweep.maps.limits import MAX_COORDINATE
 
 DEFAULT_CELL_PIXELS = 16
 
@@ -37,8 +37,8 @@ class Placement:
     """Whether other maps lie in the same world, so that no edge of this one is special."""
 
     def __post_init__(self) -> None:
-        if not all(map(math.isfinite, (*self.cell_size, *self.offset))):
-            raise InputError("a cell size or an offset is not a finite number")
+        if not all(abs(number) <= MAX_COORDINATE for number in (*self.cell_size, *self.offset)):
+            raise InputError(f"a cell size or an offset is not a number up to {MAX_COORDINATE:,}")
         if min(self.cell_size) <= 0:
             raise InputError(f"a cell's size must be above zero, not {min(self.cell_size):g}")
 

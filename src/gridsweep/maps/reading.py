@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gridsweep.errors import InputError
-from gridsweep.maps.choosing import choose_layers, choose_level, split_level
+from gridsweep.maps.choosing import answers_to, choose_layers, choose_level, split_level
 from gridsweep.maps.formats import format_of, read_levels
 from gridsweep.maps.layer import Cells, Layer, Level, Tile
 from gridsweep.maps.selection import Selection
@@ -70,12 +70,10 @@ class Reader:
     def __call__(self, path: str | os.PathLike[str]) -> TileMap:
         with self.opened(path) as (source, format, levels):
             level_name, names = self.wanted(levels)
-            level = choose_level(levels, level_name)
-            several = bool(self.selection.properties)
-            cells = self._combine(choose_layers(level.layers(), names, several=several))
+            cells = self._combine(self._layers(choose_level(levels, level_name), names))
         solid = cells.where(lambda tile: tile.solid)
         grid = solid if self.cells == "solid" else ~solid
-        return TileMap(grid, solid, cells, format, source.path, source.content)
+        return TileMap(grid, solid, cells, format, source.path, source.content, source.links)
 
     @contextmanager
     def opened(self, path: str | os.PathLike[str]) -> Iterator[tuple[Source, str, Sequence[Level]]]:
@@ -90,6 +88,16 @@ class Reader:
         """The names of the level and the layers."""
         level, layers = split_level(levels, self.layers)
         return (level, layers) if self.level in (None, level) else (self.level, self.layers)
+
+    def _layers(self, level: Level, names: Sequence[str]) -> list[Layer]:
+        """A layer that is named as one-way is taken too."""
+        layers = level.layers()
+        chosen = choose_layers(layers, names, several=bool(self.selection.properties))
+        return [
+            layer
+            for layer in layers
+            if layer in chosen or any(answers_to(layer.name, t) for t in self.selection.one_way)
+        ]
 
     def _combine(self, layers: Sequence[Layer]) -> Cells:
         combined: Cells | None = None

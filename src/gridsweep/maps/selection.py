@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from gridsweep.errors import InputError
+from gridsweep.maps.choosing import answers_to
 from gridsweep.maps.layer import Cells, Tile
 from gridsweep.output.names import listing
 
@@ -34,7 +35,7 @@ def has_property(tile: Tile, term: str) -> bool:
 
 
 def is_platform(tile: Tile, term: str) -> bool:
-    in_layer = bool(tile.label) and f"/{tile.layer}".endswith(f"/{term}")
+    in_layer = bool(tile.label) and answers_to(tile.layer, term)
     return is_tile(tile, term) or has_property(tile, term) or in_layer
 
 

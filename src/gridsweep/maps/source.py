@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -27,6 +27,9 @@ class Source:
     content: bytes
     path: Path | None
     """``None`` for standard input."""
+
+    links: list[Path] = field(default_factory=list)
+    """The other files that the map is known to need, which no output may replace."""
 
     @classmethod
     def open(cls, path: Path | None) -> Self:
@@ -48,14 +51,19 @@ class Source:
         """The file that this one names."""
         return (self.path.parent if self.path else Path()) / reference.replace("\\", "/")
 
+    def needs(self, reference: str | None) -> None:
+        if reference:
+            self.links.append(self.beside(reference))
+
     @contextmanager
     def linked(self, reference: str) -> Iterator["Source"]:
         """Open a file that this one names, and blame that file for what is wrong in it."""
+        self.needs(reference)
         path = self.beside(reference)
         with blamed_on(reference):
             if path.exists() and not path.is_file():  # A pipe would be waited on for ever.
                 raise InputError("not a regular file")
-            yield Source.open(path)
+            yield replace(Source.open(path), links=self.links)
 
     @property
     def text(self) -> str:

@@ -1,5 +1,6 @@
 """A map as the rest of the package sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,10 @@ from gridsweep.maps.placement import Placement
 
 @dataclass(frozen=True, eq=False)
 class TileMap:
-    """The chosen cells of a map file, and where they lie."""
+    """The chosen cells of a map file, and where they lie.
+
+    ``grid``, ``solid``, ``path`` and ``placement`` are public; the rest serve the writers.
+    """
 
     grid: Grid
     """The cells that were asked for, solid or free, indexed ``[y, x]`` with y down."""
@@ -28,6 +32,9 @@ class TileMap:
 
     content: bytes
     """The file as it was read, for writers that add to it."""
+
+    links: Sequence[Path] = ()
+    """Other files that the map needs: its image, tilesets or level file."""
 
     @property
     def placement(self) -> Placement:

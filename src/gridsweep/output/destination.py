@@ -46,7 +46,7 @@ class Destination:
         elif object_layer is not None:
             raise InputError(f"--object-layer needs a Tiled map as the output, not {path}")
         else:
-            refuse_overwriting(path, tile_map.path)
+            refuse_overwriting(path, tile_map.path, *tile_map.links)
         if kind == "godot":
             tile_map.placement.in_pixels().check_world()
         return cls(path, kind, object_layer or DEFAULT_LAYER)

@@ -43,9 +43,15 @@ def write_safely(path: str | os.PathLike[str], content: str | bytes) -> None:
 
 
 def same_file(path: str | os.PathLike[str], other: Path | None) -> bool:
-    return other is not None and os.path.exists(path) and os.path.samefile(path, other)
+    return (
+        other is not None
+        and all(map(os.path.exists, (path, other)))
+        and os.path.samefile(path, other)
+    )
 
 
-def refuse_overwriting(path: str | os.PathLike[str], map_path: Path | None) -> None:
+def refuse_overwriting(path: str | os.PathLike[str], map_path: Path | None, *links: Path) -> None:
     if same_file(path, map_path):
         raise InputError(f"{path} is the map itself; write to another file")
+    if any(same_file(path, link) for link in links):
+        raise InputError(f"{path} is a file that the map needs; write to another file")

@@ -12,6 +12,7 @@ from gridsweep.output.picture.marks import ACCENT, INK, PALETTE
 from gridsweep.output.shapes import Shapes
 
 MAX_VIEW_ROWS = 64
+BASIC_COLOURS = [f"color({number})" for number in (4, 3, 2, 1, 5, 6, 12, 11, 10, 9, 13, 14)]
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
 
 
@@ -42,10 +43,11 @@ def show(shapes: Shapes, console: Console) -> None:
     if height > MAX_VIEW_ROWS or 2 * width > console.width:
         return
     coloured = console.color_system is not None and not console.no_color
+    palette = PALETTE if console.color_system in ("256", "truecolor") else BASIC_COLOURS
     marks = np.full((height, width), -1)
     for number, (x, y, w, h) in enumerate(shapes.rectangles.tolist()):
         around = marks[max(y - 1, 0) : y + h + 1, max(x - 1, 0) : x + w + 1]
-        choices = np.roll(np.arange(len(PALETTE if coloured else LETTERS)), -number)
+        choices = np.roll(np.arange(len(palette if coloured else LETTERS)), -number)
         marks[y : y + h, x : x + w] = choices[np.isin(choices, around).argmin()]  # No neighbour's.
     for row in marks.tolist():
         line = Text()
@@ -53,7 +55,7 @@ def show(shapes: Shapes, console: Console) -> None:
             if mark < 0:
                 line.append(". ", "dim")
             elif coloured:
-                line.append("  ", f"on {PALETTE[mark]}")
+                line.append("  ", f"on {palette[mark]}")
             else:
                 line.append(f"{LETTERS[mark]} ")
         if not coloured:

@@ -24,6 +24,8 @@ def read_ldtk(source: Source) -> list[Level]:
     project = source.json
     if "layerInstances" in project:  # One level's file, without the project's definitions.
         project = {"levels": [project], "defs": {"layers": [], "tilesets": []}}
+    for tileset in project["defs"]["tilesets"]:
+        source.needs(tileset.get("relPath"))
     worlds = project.get("worlds") or [project]
     return [
         Level(
@@ -43,7 +45,7 @@ def _layers(source: Source, definitions: Json, level: Json) -> list[Layer]:
     return [
         Layer(
             partial(_cells, definitions, level, layer),
-            layer["__identifier"],
+            str(layer["__identifier"]),
             hidden=not layer.get("visible", True),
             derived=layer["__type"] == "AutoLayer",
         )
@@ -80,7 +82,7 @@ def _int_grid(layer: Json, definition: Json, placement: Placement) -> Cells:
     for value in definition.get("intGridValues", []):
         group = _with_uid(groups, value.get("groupUid")).get("identifier")
         name = str(value.get("identifier") or "")
-        known[value["value"]] = Tile(value["value"], name, aliases=[group] if group else [])
+        known[value["value"]] = Tile(value["value"], name, aliases=[str(group)] if group else [])
     return Cells.from_values(values, lambda value: known.get(value) or Tile(value), placement)
 
 

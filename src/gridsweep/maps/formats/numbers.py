@@ -7,6 +7,7 @@ import warnings
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
+from tokenize import TokenError
 
 import numpy as np
 from numpy.lib import format as npy
@@ -28,7 +29,10 @@ def read_npy(source: Source, threshold: float | None) -> list[Level]:
     file = io.BytesIO(source.content)
     major, _ = npy.read_magic(file)
     read_header = npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0
-    shape, by_column, dtype = read_header(file)
+    try:
+        shape, by_column, dtype = read_header(file)
+    except (SyntaxError, TokenError):
+        raise InputError("the array's header is damaged") from None
     if len(shape) != 2:
         raise InputError(f"a map has 2 dimensions, not {len(shape)}")
     if dtype.kind not in "biuf":

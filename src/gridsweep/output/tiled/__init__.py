@@ -25,9 +25,9 @@ def check_tiled(path: str | os.PathLike[str], tile_map: TileMap) -> str:
     """Refuse an output that cannot hold this map; else give its format."""
     format = "tmx" if output_suffix(path, TILED_SUFFIXES) == ".tmx" else "tmj"
     tile_map.placement.in_pixels().check_world()
-    if tile_map.format not in EDITORS:
-        refuse_overwriting(path, tile_map.path)
-    elif tile_map.format != format:
+    is_tiled = tile_map.format in EDITORS
+    refuse_overwriting(path, None if is_tiled else tile_map.path, *tile_map.links)
+    if is_tiled and tile_map.format != format:
         raise InputError(
             f"{path}: a layer is added in the map's own format, so end the name in "
             f".{tile_map.format}; Tiled itself converts between TMX and JSON"

@@ -40,10 +40,11 @@ class TmjEditor:
         self, slot: Slot, objects: Sequence[Json], relink: Callable[[str], str]
     ) -> bytes:
         document = self.document
+        layer: Json
         if slot.existing:
             layer = slot.existing.layer
         else:
-            layer = slot.identity | LAYER_DEFAULTS | {"x": 0, "y": 0}
+            layer = {**slot.identity, **LAYER_DEFAULTS, "x": 0, "y": 0}
             document["layers"].append(layer)
         if not slot.marked:
             properties = layer.setdefault("properties", [])

@@ -29,6 +29,8 @@ class Tilesets:
         self._source = source
         self._placement = placement
         self._opened: dict[int, Json] = {}
+        for tileset in references:
+            source.needs(tileset.get("source") or tileset.get("image"))
 
     def tile(self, gid: int) -> Tile:
         index = bisect_right(self._references, gid, key=lambda tileset: tileset["firstgid"]) - 1
@@ -58,9 +60,10 @@ class Tilesets:
             )
             return {}
         with self._source.linked(name) as file:
-            if name.lower().endswith((".json", ".tsj")):
-                return file.json
-            return tileset_as_json(parse_xml(file.content))
+            is_json = name.lower().endswith((".json", ".tsj"))
+            tileset = file.json if is_json else tileset_as_json(parse_xml(file.content))
+            file.needs(tileset.get("image"))
+            return tileset
 
     def _caveat(self, tileset: Json, tile: Json) -> str:
         width, height = cell = self._placement.cell_size

@@ -66,7 +66,8 @@ def tileset_as_json(tileset: Element) -> Json:
         for tile in tileset.findall("tile")
     ]
     offset = _attributes(tileset.find("tileoffset"))
-    return _attributes(tileset) | {"tiles": tiles, "tileoffset": offset}
+    image = _attributes(tileset.find("image")).get("source")
+    return _attributes(tileset) | {"tiles": tiles, "tileoffset": offset, "image": image}
 
 
 def _layers(parent: Element) -> list[Json]:
