@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -12,8 +12,13 @@ from gridsweep.hdl.count.pipeline import delayed
 BLOCK = 7
 
 
+def choose(select: Value, when_set: Value, otherwise: Value) -> Value:
+    """In gates: from a ``Mux`` with a constant, Yosys would give a flip-flop a reset of its own."""
+    return select & when_set | ~select & otherwise
+
+
 def majority(a: Value, b: Value, c: Value) -> Value:
-    return Mux(a ^ b, c, a)
+    return choose(a ^ b, c, a)
 
 
 def compress(bits: Sequence[Value]) -> tuple[Value, list[Value]]:
@@ -23,7 +28,7 @@ def compress(bits: Sequence[Value]) -> tuple[Value, list[Value]]:
     """
     a, b, c, d, e, f, g = [*bits, *[Const(0)] * (BLOCK - len(bits))]
     four = a ^ b ^ c ^ d
-    carries = [majority(a, b, c), Mux(four, e, d), majority(four ^ e, f, g)]
+    carries = [majority(a, b, c), choose(four, e, d), majority(four ^ e, f, g)]
     return four ^ e ^ f ^ g, carries[: len(bits) // 2]
 
 
