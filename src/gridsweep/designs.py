@@ -131,7 +131,7 @@ TABLE = (
     Design("25f", "default", 100, (FOLDED, ECP5_SWEEP)),
     Design("25f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
     Design("85f", "default", 100, (FOLDED, ECP5_SWEEP)),
-    Design("85f", "counter", 225, (CounterSpec(lanes=320, fold=0),)),
+    Design("85f", "counter", 183, (CounterSpec(lanes=384, fold=0),)),
     Design("85f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
     Design("85f", "exact", 75, (ECP5_EXACT,)),
 )
