@@ -73,7 +73,7 @@ def command(
     if output:
         output_suffix(output, PICTURE_SUFFIXES)
         for tile_map in maps:
-            refuse_overwriting(output, tile_map.path)
+            refuse_overwriting(output, tile_map.path, *tile_map.links)
     places = dict.fromkeys(ALGORITHMS, "cpu") | {"sweep": warm_up(on)}
 
     comparisons = [Comparison(file, it.grid, []) for file, it in zip(files, maps, strict=True)]

@@ -70,7 +70,7 @@ def command(
     tile_map = read(file)
     if output:
         output_suffix(output, PICTURE_SUFFIXES)
-        refuse_overwriting(output, tile_map.path)
+        refuse_overwriting(output, tile_map.path, *tile_map.links)
     mesh = build(tile_map)
 
     def report(route: Route | None) -> None:
