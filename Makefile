@@ -7,6 +7,7 @@ DESIGN ?= default
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints versions.txt --editable
 ICARUS := build/tools/bin/iverilog
+ABC := build/yosys/bin/yosys-abc
 export GRIDSWEEP_CACHE ?= $(CURDIR)/build/cache
 
 .DEFAULT_GOAL := help
@@ -35,13 +36,13 @@ bitstream: .venv/boards ## Build BOARD=icebreaker DESIGN=default, and check its 
 flash: .venv/boards ## Build, and load the board with openFPGALoader
 	$(BIN)/gridsweep flash --board $(BOARD) --design $(DESIGN)
 
-formal: .venv/dev ## Run the proofs (PROOFS=quick for those in CI)
+formal: .venv/dev $(ABC) ## Run the proofs (PROOFS=quick for those in CI)
 	$(BIN)/python -m formal $(PROOFS)
 
 netlist: .venv/dev $(ICARUS) ## Run the self-test on what synthesis and packing made
 	$(BIN)/pytest --quiet tests/netlist
 
-clients: .venv/dev ## Load our output in Tiled and Godot
+clients: .venv/dev ## Load our output in Tiled and Godot (see .ci/packages)
 	$(BIN)/pytest --quiet tests/clients
 
 faults: .venv/dev $(ICARUS) ## Plant faults in the gateware, and see that the tests catch each
@@ -75,4 +76,7 @@ $(BIN)/uv:
 	@touch $@
 
 $(ICARUS): | .venv/sim
-	$(BIN)/python -m gridsweep.sim.install build/tools
+	$(BIN)/python -m gridsweep.sim.install build/tools iverilog=13
+
+$(ABC): | .venv/sim
+	$(BIN)/python -m gridsweep.sim.install build/yosys yosys=0.69

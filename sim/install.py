@@ -1,4 +1,4 @@
-"""Install Icarus Verilog from conda-forge into a folder, with no root."""
+"""Install a program from conda-forge, with no root: ``install FOLDER PACKAGE=VERSION``."""
 
 import asyncio
 import sys
@@ -7,11 +7,11 @@ from pathlib import Path
 import rattler
 
 
-async def install_icarus(folder: Path) -> None:
+async def install(folder: Path, package: str) -> None:
     machine = rattler.VirtualPackage.detect()
-    packages = await rattler.solve(["conda-forge"], ["iverilog=13"], virtual_packages=machine)
+    packages = await rattler.solve(["conda-forge"], [package], virtual_packages=machine)
     await rattler.install(packages, folder, show_progress=False)
 
 
 if __name__ == "__main__":
-    asyncio.run(install_icarus(Path(sys.argv[1]).resolve()))
+    asyncio.run(install(Path(sys.argv[1]).resolve(), sys.argv[2]))
