@@ -126,7 +126,7 @@ TABLE = (
     Design("hx1k", "default", 48, (CounterSpec(lanes=1, fold=32),), window=512),
     Design("up5k", "default", 48, (FOLDED, SweepSpec(max_width=1024, word_width=16))),
     Design("up5k", "counter", 66, (CounterSpec(lanes=24, fold=0),), window=512),
-    Design("up5k", "paths", 48, (TreeSpec(), MemoSpec(max_width=512, count_width=64))),
+    Design("up5k", "paths", 30, (TreeSpec(), MemoSpec(max_width=512, count_width=64))),
     Design("up5k", "exact", 24, (UP5K_EXACT,)),
     Design("25f", "default", 100, (FOLDED, ECP5_SWEEP)),
     Design("25f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
