@@ -98,10 +98,12 @@ class Schedule(wiring.Component):
 
         at_low = left.value[:tail_bits] == -self._overrun * self.lanes % 2**tail_bits
         crept = delayed(m, creeping, 1)
+        # The last value's top segments come late, and must be out before the lanes are cleared.
+        all_read = delayed(m, self.done, max(0, len(self._segments) - VALID_LAG - 3))
         m.d.sync += [
             wants_low.eq(self.start),
             wants_high.eq(wants_low),
-            counting.eq(wants_low | counting & ~self.done),
+            counting.eq(wants_low | counting & ~all_read),
             striding.eq(wants_high | striding & ~passed_low),
             creeping.eq(passed_low & round_due | creeping & ~last),
             last.eq(creeping & crept & at_low),
