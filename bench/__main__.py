@@ -1,0 +1,42 @@
+"""Run every benchmark, or those named. Each rewrites its tables in the docs."""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from bench import movingai
+from bench.report import ROOT
+
+
+def benchmarks(folder: Path) -> list[str]:
+    """Modules with a ``main``, and packages with a ``__main__``. None is imported to find out."""
+    modules = [path.stem for path in folder.glob("[!_]*.py") if b"\ndef main(" in path.read_bytes()]
+    return sorted(modules + [path.parent.name for path in folder.glob("*/__main__.py")])
+
+
+def main(arguments: Sequence[str], folder: Path = ROOT / "bench") -> int:
+    known = benchmarks(folder)
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(known))
+    names = parser.parse_args(arguments).names or known
+    if unknown := [name for name in names if name not in known]:
+        parser.error(f"there is no benchmark {unknown[0]!r}; choose from {', '.join(known)}")
+    if not movingai.paths():
+        print(movingai.ABSENT, file=sys.stderr)
+
+    failed = []
+    for name in names:
+        print(f"== {name}", flush=True)
+        # A process each, so that neither a crash nor a peak of memory carries over.
+        command = [sys.executable, "-m", f"{folder.name}.{name}"]
+        if subprocess.run(command, cwd=folder.parent, check=False).returncode:
+            failed.append(name)
+    if failed:
+        print(f"Failed: {', '.join(failed)}", file=sys.stderr)
+    return int(bool(failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

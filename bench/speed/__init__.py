@@ -1,0 +1,1 @@
+"""The cores beside the C peers, each result checked in the same run."""

@@ -1,0 +1,89 @@
+"""The bitstreams whose clocks turn simulated clocks into time."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Generic, TypeVar
+
+from gridsweep.designs import DESIGNS, Spec
+from gridsweep.errors import GridsweepError
+from gridsweep.hdl.boards.table import BOARDS, Board
+from gridsweep.hdl.link.cores import build_core
+from gridsweep.sim.compiled import CompiledCore
+from gridsweep.toolchain.bitstream import flow_for
+from gridsweep.toolchain.report import Report, Usage
+
+S = TypeVar("S", bound=Spec, covariant=True)
+
+CHIPS = [next(board for board in BOARDS.values() if board.chip == chip) for chip in DESIGNS]
+"""One board for each chip."""
+
+
+@dataclass(frozen=True)
+class Built(Generic[S]):
+    """A core in a bitstream that met timing at ``mhz``. ``logic`` is the whole bitstream's."""
+
+    board: Board
+    design: str
+    spec: S
+    mhz: float
+    logic: Usage
+
+    def __str__(self) -> str:
+        return f"`{self.board.name}`"
+
+    @property
+    def clock(self) -> str:
+        return f"{self.mhz:.4g} MHz"
+
+    def seconds(self, clocks: int) -> float:
+        return clocks / (self.mhz * 1e6)
+
+
+@cache
+def compiled(spec: Spec) -> CompiledCore:
+    return CompiledCore(build_core(spec))
+
+
+def spec_in(chip: str, designs: tuple[str, ...], kind: type[S]) -> tuple[str, S] | None:
+    """The first of these designs in which the chip has such a core, and that core."""
+    for name in designs:
+        for spec in DESIGNS[chip][name].cores if name in DESIGNS[chip] else ():
+            if isinstance(spec, kind):
+                return name, spec
+    return None
+
+
+class Builds:
+    """A design that does not build is named and left out, so that the rest are still measured."""
+
+    def __init__(self, *, built_only: bool) -> None:
+        self.built_only = built_only
+        self.reports: dict[tuple[str, str], Report | None] = {}
+
+    @property
+    def missing(self) -> list[str]:
+        return [" ".join(build) for build, report in self.reports.items() if report is None]
+
+    def holding(
+        self, kind: type[S], *designs: str, every_board: bool = False
+    ) -> Iterator[Built[S]]:
+        for board in BOARDS.values() if every_board else CHIPS:
+            if found := spec_in(board.chip, designs, kind):
+                name, spec = found
+                if (board.name, name) not in self.reports:
+                    self.reports[board.name, name] = self.report(board.name, name)
+                if report := self.reports[board.name, name]:
+                    yield Built(
+                        board, name, spec, report.clocks["cores"].mhz, report.cells["logic"]
+                    )
+
+    def report(self, board: str, design: str) -> Report | None:
+        try:
+            flow = flow_for(board, design, announce=lambda step: print(step, file=sys.stderr))
+            report = flow.saved_report() if self.built_only else flow.build()
+        except GridsweepError as error:
+            print(f"{board} {design}: {error}", file=sys.stderr)
+            return None
+        return None if report is None or report.timing_fault() else report

@@ -1,0 +1,149 @@
+"""The counter, the tree and the memo, each beside C doing the same work."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cache
+from math import comb
+
+from bench import peers
+from bench.report import duration, table
+from bench.speed import slices
+from bench.speed.builds import Built, compiled
+from bench.speed.figures import check, rate, versus
+from bench.speed.link import digits, link_seconds
+from gridsweep.designs import CounterSpec, MemoSpec, TreeSpec
+from gridsweep.hdl.count.counter import Counter
+from gridsweep.hdl.count.tree import Tree
+from gridsweep.host.jobs import Job
+from gridsweep.protocol import Command
+
+SIDE = 20
+PATHS = comb(2 * SIDE, SIDE)
+MOST_SIMULATED_CLOCKS = 2**24
+MOST_TIMED_BITS = 26  # A C counter runs at most this many bits, and the rest is in proportion.
+TIMED_TREE_SIDE = 14
+SIMULATED_TREES = ((1, 1), (4, 13), (11, 11))
+MEMO_JOBS = ((SIDE, 0), (500, 1_000_000_007))
+
+
+@dataclass(frozen=True)
+class Timed:
+    """One job on one board. Where it is not ``whole``, ``clocks`` come from the core's formula."""
+
+    built: Built
+    job: str
+    clocks: int
+    whole: bool
+    link: float
+    peers: dict[str, float]
+
+    @property
+    def seconds(self) -> float:
+        return self.built.seconds(self.clocks)
+
+    @property
+    def best_peer(self) -> float:
+        return min(self.peers.values())
+
+    def columns(self) -> list[str]:
+        clocks = f"{self.clocks:,}" + " (formula)" * (not self.whole)
+        return [self.built.clock, clocks, duration(self.seconds), duration(self.link)]
+
+
+def values_at(fold: int) -> int:
+    """The values to examine, for core and peer alike: the half that starts with a step down."""
+    return 2 ** max(0, 2 * SIDE - 1 - fold)
+
+
+@cache
+def counter_peers(fold: int) -> dict[str, float]:
+    width = 2 * SIDE - fold
+    bits = min(width - 1, MOST_TIMED_BITS)
+    times = {}
+    for kind in ("plain", "vector"):
+        call = peers.counter(kind, SIDE, fold, 2**width - 1, 2**width - 2**bits)
+        check(f"the {kind} C counter", call(), comb(bits + fold, SIDE - (width - bits)))
+        times[kind] = peers.seconds(call) * values_at(fold) / 2**bits
+    return times
+
+
+def time_counter(built: Built[CounterSpec]) -> Timed:
+    core = Counter(**asdict(built.spec))
+    clocks = core.clocks(SIDE, SIDE)
+    if whole := clocks <= MOST_SIMULATED_CLOCKS:
+        result = compiled(built.spec).count(down=SIDE, right=SIDE)
+        check("the counter", (result.count, result.clocks), (PATHS, clocks))
+    else:
+        slices.confirm(core, slices.cases(core, SIDE))
+    link = link_seconds(Job(Command.COUNTER, SIDE, SIDE), digits(PATHS, core.count_width), clocks)
+    return Timed(built, f"{SIDE}×{SIDE}", clocks, whole, link, counter_peers(core.fold))
+
+
+@cache
+def tree_peer() -> float:
+    call = peers.tree(TIMED_TREE_SIDE, TIMED_TREE_SIDE)
+    paths = comb(2 * TIMED_TREE_SIDE, TIMED_TREE_SIDE)
+    check("the C tree walk", call(), paths)
+    return peers.seconds(call) * PATHS / paths
+
+
+def time_tree(built: Built[TreeSpec]) -> Timed:
+    core = compiled(built.spec).core
+    assert isinstance(core, Tree)
+    for down, right in SIMULATED_TREES:
+        result = compiled(built.spec).count(down=down, right=right)
+        expected = comb(down + right, down), core.clocks(down, right)
+        check("the tree", (result.count, result.clocks), expected)
+    clocks = core.clocks(SIDE, SIDE)
+    link = link_seconds(Job(Command.TREE, SIDE, SIDE), digits(PATHS, core.count_width), clocks)
+    return Timed(built, f"Tree, {SIDE}×{SIDE}", clocks, False, link, {"tree": tree_peer()})
+
+
+def square_paths(side: int, modulus: int) -> int:
+    return comb(2 * side, side) % modulus if modulus else comb(2 * side, side)
+
+
+@cache
+def memo_peer(side: int, modulus: int) -> float:
+    call = peers.memo(side, side, modulus)
+    check("the C memo", call(), square_paths(side, modulus))
+    return peers.seconds(call)
+
+
+def memo_clocks(spec: MemoSpec, side: int, modulus: int) -> int:
+    result = compiled(spec).count(down=side, right=side, modulus=modulus)
+    check("the memo", result.count, square_paths(side, modulus))
+    return result.clocks
+
+
+def time_memo(built: Built[MemoSpec], side: int, modulus: int) -> Timed:
+    clocks = memo_clocks(built.spec, side, modulus)
+    answer = digits(square_paths(side, modulus), built.spec.count_width)
+    link = link_seconds(Job(Command.MEMO, side, side, modulus=modulus), answer, clocks)
+    job = f"Memo, {side}×{side}" + f" modulo {modulus:,}" * bool(modulus)
+    return Timed(built, job, clocks, True, link, {"memo": memo_peer(side, modulus)})
+
+
+def time_memos(builds: Iterable[Built[MemoSpec]]) -> list[Timed]:
+    pairs = ((built, job) for built in builds for job in MEMO_JOBS)
+    return [time_memo(built, *job) for built, job in pairs if job[0] < built.spec.max_width]
+
+
+def counter_table(runs: Iterable[Timed]) -> str:
+    rows = []
+    for run in runs:
+        spec, values = run.built.spec, values_at(run.built.spec.fold)
+        ours = [run.built, spec.lanes, spec.fold, *run.columns(), rate(values / run.seconds)]
+        theirs = (f"{duration(time)}, {rate(values / time)}" for time in run.peers.values())
+        rows.append([*ours, *theirs, versus(run.seconds, run.best_peer)])
+    ours = ["Board", "Lanes", "Fold", "Clock", "Clocks", "Time", "Link", "Values"]
+    return table([*ours, "C, plain", f"C, {peers.vector_name()}", "Core against the faster"], rows)
+
+
+def paths_table(runs: Iterable[Timed]) -> str:
+    rows = (
+        [run.job, run.built, *run.columns()]
+        + [duration(run.best_peer), versus(run.seconds, run.best_peer)]
+        for run in runs
+    )
+    return table(["Job", "Board", "Clock", "Clocks", "Time", "Link", "C", "Core against C"], rows)

@@ -1,0 +1,49 @@
+import pytest
+
+from bench import movingai
+from bench.__main__ import benchmarks, main
+from bench.report import ROOT
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRIDSWEEP_MAPS", str(tmp_path))
+    folder = tmp_path / "trials"
+    folder.mkdir()
+    (folder / "broken.py").write_text("import no_such_package\ndef main(): pass\n")
+    (folder / "helper.py").write_text("print('a helper ran')\n")
+    (folder / "sound.py").write_text("\ndef main(): print('measured')\nmain()\n")
+    return folder
+
+
+def test_a_failure_does_not_stop_the_rest(folder, capfd):
+    assert main([], folder) == 1
+    out, err = capfd.readouterr()
+    assert out == "== broken\n== sound\nmeasured\n"
+    assert err.endswith("Failed: broken\n")
+
+
+def test_only_those_named_run_and_absent_maps_take_one_line(folder, capfd):
+    assert main(["sound"], folder) == 0
+    assert capfd.readouterr() == ("== sound\nmeasured\n", movingai.ABSENT + "\n")
+
+
+def test_an_unknown_name_runs_nothing(folder, capfd):
+    with pytest.raises(SystemExit, match="2"):
+        main(["sound", "helper"], folder)
+    out, err = capfd.readouterr()
+    assert not out and "choose from broken, sound" in err
+
+
+def test_every_benchmark_is_named_in_the_docs():
+    page = (ROOT / "docs" / "benchmarks.md").read_text("utf-8")
+    names = benchmarks(ROOT / "bench")
+    assert "speed" in names
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_maps_count_only_when_all_are_there(folder):
+    for name in movingai.NAMES:
+        assert not movingai.grids()
+        (folder / f"{name}.map").write_text("type octile\nheight 1\nwidth 2\nmap\n.@\n")
+    assert [grid.tolist() for grid in movingai.grids().values()] == [[[True, False]]] * 8
