@@ -70,15 +70,12 @@ class Bank(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        layout = self.orders.shape()
-        orders = Signal(layout)
-        m.d.comb += [
-            orders.eq(self.orders),
-            orders.valid.eq(delayed(m, self.orders.valid, self._wait)),
-        ]
+        head = data.View(self.orders.shape(), Signal(len(self.orders.as_value()), name="head"))
+        m.d.comb += [head.eq(self.orders), head.valid.eq(delayed(m, self.orders.valid, self._wait))]
+        orders = head.as_value()
         for group in self._groups:
             m.d.comb += [lane.orders.eq(orders) for lane in group]
-            orders = delayed(m, Value.cast(orders), 1)
+            orders = delayed(m, orders, 1)
         m.d.comb += self.lanes[0].orders.valid.eq(delayed(m, self.first_valid, self._wait))
 
         for n, lane in enumerate(self.lanes):

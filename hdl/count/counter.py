@@ -47,7 +47,7 @@ class Counter(CountingCore):
         self._bank = Bank(segments, lanes=lanes, fold=fold, start=start)
         self._total_segments = even_segments(self.count_width, SEGMENT)
         # Clocks for the last hit to reach the total and for the last carry to cross it.
-        self._drain = self._bank.latency + len(self._total_segments)
+        self._drain = max(self._bank.latency + len(self._total_segments), Tally.latency)
 
     def values(self, down: int, right: int) -> int:
         """How many values a whole grid has to examine: where ``progress`` ends."""
@@ -104,14 +104,13 @@ class Counter(CountingCore):
         job, result, schedule = self.job, self.result, self._schedule
         # One token moves through these, and job.ready and result.valid. The lanes have no reset,
         # so after one the token starts where it waits for their old hits to drain away.
-        idle, reading, searching, draining = (
-            Signal(),
-            Signal(self.setup - 1),
-            Signal(),
-            Signal(init=1),
-        )
-        busy, owed = Signal(), Signal()
+        idle = Signal()
+        reading = Signal(self.setup - 1)
+        searching = Signal()
+        draining = Signal(init=1)
 
+        busy = Signal()
+        owed = Signal()  # The job has been taken and not aborted.
         timer = Signal(range(-1, self._drain), init=self._drain - 2)
         drained = draining & timer[-1]
         ended = searching & (schedule.done | schedule.stop)

@@ -84,10 +84,10 @@ class Row(wiring.Component):
 
     def _delay_by_a_row(self, m: Module, latest: Signal) -> Value:
         """The count above the next point. Rows of two or three points are too short for the RAM."""
-        # A read never needs the word being written, and synthesis saves logic by knowing so.
         m.submodules.counts = counts = memory.Memory(
-            shape=len(latest), depth=2 ** len(self.right), init=[], attrs={"no_rw_check": 1}
+            shape=len(latest), depth=2 ** len(self.right), init=[]
         )
+        counts.attrs["no_rw_check"] = 1  # No read needs the word that is being written.
         write, read = counts.write_port(), counts.read_port(domain="comb")
         older, stored = Signal.like(latest), Signal.like(latest)
         two_wide, three_wide = Signal(), Signal()
