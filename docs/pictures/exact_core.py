@@ -1,0 +1,89 @@
+"""Draw the matcher's own marks after each pass: ``python docs/pictures/exact_core.py``."""
+
+from copy import deepcopy
+from pathlib import Path
+
+import numpy as np
+from amaranth.sim import Simulator, SimulatorContext
+
+from gridsweep.grid import Grid
+from gridsweep.hdl.exact.exact import Exact
+from gridsweep.hdl.exact.matcher import Matcher
+from gridsweep.hdl.exact.planes import MARKS, ROW_CLOCKS
+from gridsweep.output import picture
+from gridsweep.output.picture.marks import ACCENT, INK
+from gridsweep.sim.benches.exact_points import GEOMETRY, LANES, Lines, Planes, pack, place
+from gridsweep.sim.compiled import CompiledCore
+
+MAP = ".#.../#####/.###./#####/.##.#"
+CELL, IDLE, FOREST, TAKEN = "#dde3e9", "#7b8794", "#1c6fc4", "#f2a541"
+LEGEND = {"unmatched": ACCENT, "in the forest": FOREST, "taken": TAKEN, "other": IDLE}
+SHOWN = {
+    1: "the chords",
+    2: "roots are taken",
+    4: "a new round",
+    5: "the forest grows",
+    6: "two steals",
+    9: "nothing to steal",
+}
+
+
+def passes(lines: Lines) -> list[Planes]:
+    """The store after each pass over a map that is one word wide."""
+    matcher, planes, states = Matcher(GEOMETRY), lines.planes(), []
+
+    async def store(ctx: SimulatorContext) -> None:
+        ctx.set(matcher.last.as_value(), place(len(lines.cells) - 1, 0))
+        ctx.set(matcher.start, 1)
+        reads, idle = [0, 0], ROW_CLOCKS
+        while not ctx.get(matcher.done):
+            reads.append(ctx.get(matcher.place.y))
+            y = reads.pop(0)
+            for name in (*MARKS, "cells", "across"):
+                ctx.set(getattr(matcher.word, name), pack(planes[name][y]))
+            idle = 0 if ctx.get(matcher.update.valid) else idle + 1
+            for name in MARKS if idle == 0 else ():
+                bits = ctx.get(getattr(matcher.update, name))
+                planes[name][ctx.get(matcher.update.place.y)] = bits >> np.arange(LANES) & 1
+            states.extend([deepcopy(planes)] * (idle == ROW_CLOCKS))
+            await ctx.tick()
+            ctx.set(matcher.start, 0)
+
+    simulator = Simulator(matcher)
+    simulator.add_clock(1e-8)
+    simulator.add_testbench(store)
+    simulator.run()
+    return states
+
+
+def panel(grid: Grid, lines: Lines, planes: Planes, title: str) -> picture.Panel:
+    points, layers = np.dstack(np.indices(lines.cells.shape)[::-1]), []
+    for member, chords in (("live", lines.horizontal), ("reached", lines.vertical)):
+        for line in (line for line, chord in chords if chord):
+            colour = FOREST if planes[member][line].any() else IDLE
+            if not planes["mate"][line].any():
+                colour = ACCENT
+            elif member == "live" and planes["tagged"][line].any():
+                colour = TAKEN
+            layers.append(picture.Lines([points[line][[0, -1]]], colour, 3))
+    layers.append(picture.Points(points[planes["mate"]], INK))
+    return picture.Panel(grid, layers, title, CELL)
+
+
+def main() -> None:
+    grid = np.array([[cell == "#" for cell in row] for row in MAP.split("/")])
+    lines = Lines(grid)
+    states = passes(lines)
+    panels = [picture.Panel(grid, title="Load", legend=LEGEND)]
+    panels += [panel(grid, lines, states[n - 1], f"Pass {n}: {what}") for n, what in SHOWN.items()]
+    core = CompiledCore(Exact(max_width=40, max_height=24, word_width=8, lanes=16))
+    rectangles = core.merge([grid])[0].rectangles
+    title = f"Replay: {len(rectangles)} rectangles"
+    panels.append(picture.Panel(grid, [picture.Boxes(rectangles)], title))
+    picture.write_picture(
+        Path(__file__).with_name("exact-core.png"), panels, columns=4, panel_pixels=200
+    )
+
+
+if __name__ == "__main__":
+    main()
