@@ -117,21 +117,24 @@ class Design:
 
 
 FOLDED = CounterSpec(lanes=1, fold=22)
-ECP5_SWEEP = SweepSpec(max_width=4096, word_width=32, banks=4, queue_depth=16)
+UP5K_SWEEP = SweepSpec(max_width=1024, word_width=16)
+ECP5_SWEEP = SweepSpec(max_width=4096, word_width=32, banks=4, queue_depth=64)
+WIDE_SWEEP = SweepSpec(max_width=4096, word_width=64, banks=8, queue_depth=256)
 ECP5_MEMO = MemoSpec(max_width=4096, count_width=128)
 ECP5_EXACT = ExactSpec(512, 512)
 UP5K_EXACT = ExactSpec(256, 256, word_width=8, lanes=8, single_port=True)
 
 TABLE = (
     Design("hx1k", "default", 48, (CounterSpec(lanes=1, fold=32),), window=512),
-    Design("up5k", "default", 48, (FOLDED, SweepSpec(max_width=1024, word_width=16))),
-    Design("up5k", "counter", 66, (CounterSpec(lanes=24, fold=0),), window=512),
+    Design("up5k", "default", 48, (FOLDED, UP5K_SWEEP), window=2048),
+    Design("up5k", "counter", 66, (CounterSpec(lanes=22, fold=0),), window=512),
     Design("up5k", "paths", 30, (TreeSpec(), MemoSpec(max_width=512, count_width=64))),
     Design("up5k", "exact", 24, (UP5K_EXACT,)),
     Design("25f", "default", 100, (FOLDED, ECP5_SWEEP)),
     Design("25f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
     Design("85f", "default", 100, (FOLDED, ECP5_SWEEP)),
     Design("85f", "counter", 183, (CounterSpec(lanes=384, fold=0),)),
+    Design("85f", "sweep", 90, (WIDE_SWEEP,)),
     Design("85f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
     Design("85f", "exact", 75, (ECP5_EXACT,)),
 )
