@@ -26,7 +26,7 @@ def test_folded_counter_on_every_grid():
 
 
 def test_unfolded_lanes_on_whole_grids_and_slices():
-    core = Counter(lanes=13)
+    core = Counter(lanes=5)
     compiled = CompiledCore(core)
     for down, right in [*grids(12), (10, 10)]:
         expected = Count(comb(down + right, down), core.clocks(down, right), overflow=False)
