@@ -31,7 +31,8 @@ class Plan:
 def synthesis(board: Board) -> tuple[list[str], str]:
     """The commands that come before the family's synthesis command, and its options."""
     if not board.is_ice40:
-        return [*BEFORE_SYNTHESIS], ""
+        # Eight LUT4s and their muxes make each LUT7, which costs more room than it gains in speed.
+        return [*BEFORE_SYNTHESIS], "-nowidelut"
     ultra_plus = board.part.startswith("iCE40UP")
     options = "-device u -spram -dsp" if ultra_plus else "-device hx"
     # Yosys 0.71 shuffles a block RAM's contents with XORs, so a spare, undefined bit wipes out a
