@@ -1,0 +1,1 @@
+"""Proofs of the gateware, run with SymbiYosys. docs/verification.md says what each one shows."""

@@ -1,0 +1,49 @@
+"""Every proof, with its parameters. The quick ones run in CI."""
+
+from formal import link
+from formal.counter import lane_counter, popcount, visits
+from formal.handshakes import counting, merging
+from formal.partition import partition
+from formal.sby import BDD, INDUCTION, PDR, SAT, Proof
+from gridsweep.hdl.count.counter import Counter
+from gridsweep.hdl.count.memo import Memo
+from gridsweep.hdl.count.tree import Tree
+from gridsweep.hdl.exact.exact import Exact
+from gridsweep.hdl.merge.sweep import Sweep
+
+PROOFS = {
+    "streams-counter": Proof(lambda: counting(Counter(lanes=2, max_steps=4)), PDR, quick=True),
+    "streams-tree": Proof(lambda: counting(Tree()), PDR, quick=True),
+    "streams-memo": Proof(lambda: counting(Memo(max_width=8)), PDR, quick=True),
+    "streams-sweep": Proof(lambda: merging(Sweep(word_width=8, max_width=16)), PDR, quick=True),
+    "streams-exact": Proof(
+        lambda: merging(Exact(max_width=8, max_height=2, word_width=8, lanes=8)), PDR, quick=True
+    ),
+    "link-handover": Proof(link.handover, PDR, quick=True, any_state=False),
+    "link-framer": Proof(link.framer, PDR, quick=True),
+    "link-feeder": Proof(link.feeder, PDR, quick=True),
+    "link-inbox": Proof(lambda: link.inbox(window=8), PDR, quick=True),
+    "link-outbox": Proof(lambda: link.outbox(window=4), PDR, quick=True),
+    "popcount": Proof(lambda: popcount(40), BDD, quick=True),
+    "lane-counter": Proof(lambda: lane_counter(40), INDUCTION, quick=True),
+    "visits": Proof(lambda: visits(Counter(lanes=3, max_steps=5)), SAT, quick=True),
+    "visits-folded": Proof(lambda: visits(Counter(lanes=2, fold=3, max_steps=7)), SAT, quick=True),
+    "visits-groups": Proof(lambda: visits(Counter(lanes=13, max_steps=5)), SAT),
+    "visits-40-bits": Proof(lambda: visits(Counter(lanes=2), longest_slice=6), SAT),
+    "partition": Proof(
+        lambda: partition(Sweep(word_width=2, max_width=3), max_height=3, clocks=115),
+        BDD,
+        quick=True,
+    ),
+    "partition-4x3": Proof(
+        lambda: partition(Sweep(word_width=2, max_width=4), max_height=3, clocks=125), BDD
+    ),
+    "partition-guided": Proof(
+        lambda: partition(
+            Sweep(word_width=2, max_width=3, guided=True), max_height=3, clocks=70, period=2
+        ),
+        BDD,
+        quick=True,
+        any_state=False,
+    ),
+}
