@@ -1,64 +1,83 @@
-"""A transport whose far end is a netlist, compiled by Verilator with bench.v."""
+"""A board around a netlist: oscillator, PLL and serial bridge. It is a transport for the host."""
 
-import subprocess
-from pathlib import Path
+from collections import deque
 
 from gridsweep.protocol import BAUD
+from tests.netlist.gates import Circuit, nets, reduce_to_gates
 
-HERE = Path(__file__).parent
-NONE = 0x100
-BATCH = 8  # Bytes' times that pass in one exchange with the simulator.
-VERILATOR = (
-    *("verilator", "--binary", "--top-module", "bench", "--timescale", "1ps/1ps"),
-    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-DNO_ICE40_DEFAULT_ASSIGNMENTS"),
-    *("--x-assign", "0", "--x-initial", "0", "--output-split-cfuncs", "500"),
-    *("-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"),
-)
+SAMPLES = 4  # Of the tx pin, in each bit's time.
+LOCK_SECONDS = 50e-6
+PLLS = ("SB_PLL40_2_PAD", "SB_PLL40_CORE", "EHXPLLL")
+
+
+def pll_stand_in(cell, oscillator):
+    """The nets that carry the oscillator, those of the output, and the ratio of the two."""
+    pins = {name: nets(bits) for name, bits in cell["connections"].items()}
+    settings = cell["parameters"]
+
+    def number(name):
+        return int(settings[name], 2)
+
+    if cell["type"] == "EHXPLLL":
+        assert pins["CLKI"] == oscillator and pins["RST"] == pins["STDBY"] == [0]
+        assert settings["FEEDBK_PATH"] == "CLKOP" and pins["CLKFB"] == pins["CLKOP"]
+        up = number("CLKFB_DIV") * number("CLKOP_DIV")
+        return oscillator, pins["CLKOS"], up / number("CLKI_DIV") / number("CLKOS_DIV")
+
+    assert (pins["RESETB"], pins["BYPASS"], settings["FEEDBACK_PATH"]) == ([1], [0], "SIMPLE")
+    ratio = (number("DIVF") + 1) / (number("DIVR") + 1) / 2 ** number("DIVQ")
+    if cell["type"] == "SB_PLL40_CORE":
+        assert pins["REFERENCECLK"] == oscillator
+        return oscillator, pins["PLLOUTGLOBAL"], ratio
+    assert pins["PACKAGEPIN"] == oscillator
+    return pins["PLLOUTGLOBALA"], pins["PLLOUTGLOBALB"], ratio
 
 
 class NetlistLine:
     name = "the netlist"
 
-    def __init__(self, netlist, models, *, oscillator_mhz):
-        sources = [HERE / "bench.v", HERE / "stand_ins.v", netlist, "-v", models]
-        options = [f"-DOSCILLATOR_MHZ={oscillator_mhz:g}", f"-I{models.parent}"]
-        compiled = subprocess.run(
-            [*VERILATOR, *options, *sources], cwd=netlist.parent, capture_output=True, text=True
-        )
-        assert compiled.returncode == 0, compiled.stderr[-4000:]
-        self.bench = subprocess.Popen(
-            netlist.parent / "obj_dir/Vbench",
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        self.unsent = bytearray()
-        self.slots = 0
-        self.leds = {}
+    def __init__(self, netlist, *, ice40, oscillator_hz):
+        top = reduce_to_gates(netlist, ice40=ice40)
+        self.pins = {name: nets(port["bits"]) for name, port in top["ports"].items()}
+        cells = top["cells"].values()
+        (pll,) = (cell for cell in cells if cell["type"] in PLLS)
+        reference, output, ratio = pll_stand_in(pll, self.pins["osc"])
+        self.core_hz = oscillator_hz * ratio
+        clocks = [(reference, 1 / oscillator_hz), (output, 1 / self.core_hz)]
+        self.circuit = Circuit(top, [c for c in cells if c is not pll], clocks, netlist.parent)
+
+        self.samples = 0
+        self.unsent = deque()
+        self.frame = []  # Samples of tx since a start bit.
+        self.circuit.poke(*self.pins["rx"], 1)
+        self.circuit.run_until(LOCK_SECONDS)
+        self.circuit.poke(*pll["connections"]["LOCK"], 1)
+
+    def level(self, pin):
+        return self.circuit.peek(self.pins[pin][0])
 
     def write(self, data):
-        self.unsent += data
+        for byte in data:
+            self.unsent += (0, *(byte >> n & 1 for n in range(8)), 1)
 
     def read(self, timeout):
-        deadline, received = self.now() + timeout, b""
-        while not received and self.now() < deadline:
-            received = self.step()
-        return received
-
-    def step(self):
-        orders = [*self.unsent[:BATCH], *[NONE] * BATCH][:BATCH]
-        del self.unsent[:BATCH]
-        print(*(f"{order:x}" for order in orders), file=self.bench.stdin, flush=True)
-        received = []
-        for _ in orders:
-            byte, passed, failed = (int(word, 16) for word in self.bench.stdout.readline().split())
-            received.append(byte)
-        self.leds = {"pass": passed, "fail": failed}
-        self.slots += BATCH
-        return bytes(byte for byte in received if byte != NONE)
+        deadline = self.now() + timeout
+        while self.now() < deadline:
+            if self.samples % SAMPLES == 0 and self.unsent:
+                self.circuit.poke(*self.pins["rx"], self.unsent.popleft())
+            self.samples += 1
+            self.circuit.run_until(self.now())
+            if not (tx := self.level("tx")) or self.frame:
+                self.frame.append(tx)
+            if len(self.frame) == 9 * SAMPLES + SAMPLES // 2:
+                start, *bits, stop = self.frame[SAMPLES // 2 - 1 :: SAMPLES]
+                assert (start, stop) == (0, 1), "tx does not carry 8N1 at 1 Mbaud"
+                self.frame = []
+                return bytes([sum(bit << n for n, bit in enumerate(bits))])
+        return b""
 
     def now(self):
-        return self.slots * 10 / BAUD
+        return LOCK_SECONDS + self.samples / SAMPLES / BAUD
 
     def close(self):
-        self.bench.communicate()
+        self.circuit.call("destroy")

@@ -10,7 +10,7 @@ from gridsweep.host.board import Board
 from gridsweep.host.selftest import selftest
 from gridsweep.toolchain.bitstream import flow_for
 from tests.netlist.line import NetlistLine
-from tests.netlist.netlists import cell_models, recovered, synthesised
+from tests.netlist.netlists import recovered, synthesised
 
 POWER_UP_SECONDS = 0.003
 
@@ -27,15 +27,17 @@ def test_the_power_up_job_and_the_self_test_pass(board, source, tmp_path):
     design = os.environ.get("DESIGN", "default")
     flow = flow_for(board, design)
     netlist = source(flow, tmp_path)
-    line = NetlistLine(netlist, cell_models(flow.board), oscillator_mhz=flow.real_mhz["link"])
+    line = NetlistLine(
+        netlist, ice40=flow.board.is_ice40, oscillator_hz=flow.real_mhz["link"] * 1e6
+    )
     lit, dark = (0, 1) if flow.board.leds_active_low else (1, 0)
     with closing(line):
         assert line.read(POWER_UP_SECONDS) == b""
-        assert line.leds["fail"] == dark
-        assert source is recovered or line.leds["pass"] == lit
+        assert line.level("led_fail") == dark
+        assert source is recovered or line.level("led_pass") == lit
 
         device = Board(line)
-        assert device.core_hz == pytest.approx(flow.real_mhz["cores"] * 1e6)
+        assert device.core_hz == pytest.approx(line.core_hz)
         outcomes = list(selftest(device))
     assert [outcome for outcome in outcomes if not outcome.passed] == []
     held = {core.command.name.lower() for core in design_for(flow.board.chip, design).cores}
