@@ -3,18 +3,17 @@
 from amaranth.hdl import Module, Signal
 from amaranth.lib import data, fifo, stream, wiring
 from amaranth.lib.wiring import In, Out
+from amaranth.utils import ceil_log2
 
 
-class Buffer(wiring.Component):
+class Register(wiring.Component):
+    """Delays a stream by a clock. ``ready`` passes straight through."""
+
     i: stream.Interface
     o: stream.Interface
 
     def __init__(self, layout: data.Layout) -> None:
         super().__init__({"i": In(stream.Signature(layout)), "o": Out(stream.Signature(layout))})
-
-
-class Register(Buffer):
-    """Delays a stream by a clock. ``ready`` passes straight through."""
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -25,25 +24,39 @@ class Register(Buffer):
         return m
 
 
-class Queue(Buffer):
-    """A FIFO between registers. ``i.ready`` is a register too, so it can enable a lot."""
+class Queue(wiring.Component):
+    """A FIFO of at least ``depth`` beats, for a source that takes ``slack`` clocks to stop.
 
-    def __init__(self, layout: data.Layout, depth: int) -> None:
-        self.depth = depth
-        super().__init__(layout)
+    Members
+    -------
+    i : In(stream, always ready)
+    full : Out(1)
+        Tells the source to stop.
+    o : Out(stream)
+    """
+
+    i: stream.Interface
+    full: Signal
+    o: stream.Interface
+
+    def __init__(self, layout: data.Layout, *, depth: int, slack: int) -> None:
+        self.depth, self.slack = depth, slack
+        i, o = stream.Signature(layout, always_ready=True), stream.Signature(layout)
+        super().__init__({"i": In(i), "full": Out(1), "o": Out(o)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         layout = self.i.p.shape()
-        m.submodules.fifo = queue = fifo.SyncFIFOBuffered(width=layout.size, depth=self.depth)
+        slack = self.slack + 3  # The registers of ``w_en``, the level and ``full``.
+        words = 2 ** ceil_log2(self.depth + slack)
+        m.submodules.fifo = queue = fifo.SyncFIFOBuffered(width=layout.size, depth=words + 1)
+        # Block RAM is slow to read, so nothing but a register follows it.
         m.submodules.head = head = Register(layout)
 
         tail = Signal(layout, reset_less=True)
-        m.d.sync += [tail.eq(self.i.p), queue.w_en.eq(self.i.valid & self.i.ready)]
+        m.d.sync += [tail.eq(self.i.p), queue.w_en.eq(self.i.valid)]
+        m.d.sync += self.full.eq(queue.w_level >= words - slack)
         m.d.comb += queue.w_data.eq(tail)
-        # Two beats may be on their way in, and one more is let in.
-        m.d.sync += self.i.ready.eq(queue.w_level < self.depth - 2)
-
         wiring.connect(m, queue.r_stream, head.i)
         wiring.connect(m, head.o, wiring.flipped(self.o))
         return m

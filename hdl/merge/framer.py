@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth.hdl import Const, Module, Mux, Signal
+from amaranth.hdl import Cat, Const, Module, Mux, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
@@ -22,7 +22,7 @@ class Framer(wiring.Component):
     job, cells : In(stream)
         As on a ``MergingCore``.
     pause : In(1)
-        Holds back the next word.
+        Holds back the next word or job.
     o : Out(row bus of {cells, chords})
         Into the row pipeline. Only a guided framer has ``chords``, here and as an input.
     """
@@ -50,24 +50,32 @@ class Framer(wiring.Component):
 
         width = Signal(SIZE_BITS, reset_less=True)
         rows_left = Signal(SIZE_BITS, reset_less=True)
-        clear_rows_left = Signal(range(self.lag + 1), reset_less=True)
+        clear_rows = Signal(self.lag + 1, reset_less=True)  # In unary, this one included.
         index = Signal.like(slot.index, reset_less=True)
         last_index, cells_in_last = width[shift:][: len(index)], width[:shift]
 
         # Each of these is worked out a clock early, to keep it off the path to ``cells.ready``.
-        first_row, in_map, row_end, refused = (Signal(reset_less=True) for _ in range(4))
+        first_row, row_end, refused = (Signal(reset_less=True) for _ in range(3))
+        in_map = ~clear_rows[0]
         last_is_clear = register(m, cells_in_last == 0, "last_is_clear")
         one_word = register(m, last_index == 0, "one_word")
+        last_row = register(m, rows_left == 1, "last_row")
         takes_cells = in_map & ~(row_end & last_is_clear)
 
         m.d.comb += [slot.index.eq(index), slot.first_row.eq(first_row)]
         m.d.comb += [slot.row_end.eq(row_end), slot.refused.eq(refused)]
 
+        # A row is long enough for its count to trail by a clock.
+        row_ended = Signal()
+        m.d.sync += row_ended.eq(slot.valid & row_end & in_map)
+        with m.If(row_ended):
+            m.d.sync += rows_left.eq(rows_left - 1)
+
         with m.FSM():
             with m.State("IDLE"):
-                m.d.comb += self.job.ready.eq(1)
+                m.d.comb += self.job.ready.eq(~self.pause)
                 m.d.sync += [width.eq(self.job.p.width), rows_left.eq(self.job.p.height)]
-                with m.If(self.job.valid):
+                with m.If(self.job.valid & ~self.pause):
                     m.next = "CHECK"
 
             with m.State("CHECK"):
@@ -75,8 +83,8 @@ class Framer(wiring.Component):
                 m.next = "START"
 
             with m.State("START"):
-                m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(1), in_map.eq(1)]
-                m.d.sync += clear_rows_left.eq(self.lag)
+                m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(1)]
+                m.d.sync += clear_rows.eq(0)
                 with m.If(refused):
                     m.next = "END"
                 with m.Else():
@@ -89,11 +97,8 @@ class Framer(wiring.Component):
                     m.d.sync += [index.eq(index + 1), row_end.eq(index + 1 == last_index)]
                     with m.If(row_end):
                         m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(0)]
-                        with m.If(in_map):
-                            m.d.sync += [rows_left.eq(rows_left - 1), in_map.eq(rows_left != 1)]
-                        with m.Elif(clear_rows_left != 0):
-                            m.d.sync += clear_rows_left.eq(clear_rows_left - 1)
-                        with m.Else():
+                        m.d.sync += clear_rows.eq(Cat(last_row | ~in_map, clear_rows))
+                        with m.If(clear_rows[-1]):
                             m.next = "END"
 
             with m.State("END"):

@@ -11,6 +11,9 @@ from gridsweep.hdl.merge.pipeline import row_bus, slot_stages
 LOOP = 8
 """The clocks from reading a row's cuts to having written the next row's."""
 
+FINDER_LOOP = 4
+"""The same for the notes of the chord finder."""
+
 
 class Pacer(wiring.Component):
     """Pauses after a row whose decisions might not be ready when the next row comes to them.
@@ -50,8 +53,8 @@ class Pacer(wiring.Component):
         with m.Elif(slot.valid & ~self.i.cells.all()):
             m.d.sync += owed.eq(owed >> 1)
 
-        # The chord finder's loop is two clocks, and its run may be as long as the last row's.
-        pause = pauses[-len(owed) :] | pauses[LOOP - 3]
+        # The chord finder's runs are no longer than those of the last row that was counted.
+        pause = pauses[-len(owed) :] | pauses[LOOP - FINDER_LOOP : len(owed)]
         row_ends = self.i.slot.valid & self.i.slot.row_end
         m.d.sync += pause_left.eq(Mux(row_ends, pause, pause_left >> 1))
         m.d.comb += self.pause.eq(pause_left[0])

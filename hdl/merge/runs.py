@@ -89,9 +89,10 @@ class Backfill:
             m.d.sync += self._oldest.eq(Mux(self._push, self._oldest + 1, self._oldest - 1))
 
     def survey(self, marks: Value, runs: Runs, slot: data.View) -> None:
+        """A note can be taken from two clocks after the word in which its run ends."""
         m = self._m
-        brings_mark = carries_leftward(m, marks, runs, 0)[-1]
-        m.d.comb += self._push.eq(slot.valid & runs.links[0] & ~runs.links.all())
+        brings_mark = register(m, carries_leftward(m, marks, runs, 0)[-1], "brings_mark")
+        m.d.sync += self._push.eq(slot.valid & runs.links[0] & ~runs.links.all())
         with m.If(self._push):
             m.d.sync += self._notes.eq(Cat(brings_mark, self._notes))
 

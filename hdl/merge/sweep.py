@@ -17,6 +17,9 @@ from gridsweep.hdl.merge.stacker import Stacker
 from gridsweep.hdl.merge.tops import Tops
 from gridsweep.hdl.ports import MAX_SIZE, MergingCore
 
+IN_FLIGHT = 8
+"""The most words of events that the row pipeline gives after the framer is paused."""
+
 
 class Sweep(MergingCore):
     """Merges a map in one pass from the top, giving each rectangle a few rows after it closes.
@@ -46,8 +49,8 @@ class Sweep(MergingCore):
             raise ValueError(f"word_width must be a power of two from 2 up, not {word_width}")
         if not 1 <= max_width <= MAX_SIZE:
             raise ValueError(f"max_width must be from 1 to {MAX_SIZE}, not {max_width}")
-        if queue_depth != 0 and queue_depth < 4:
-            raise ValueError(f"queue_depth must be 0 or at least 4, not {queue_depth}")
+        if queue_depth < 0:
+            raise ValueError(f"queue_depth must be 0 or more, not {queue_depth}")
         if not 1 <= banks <= word_width or banks.bit_count() != 1:
             raise ValueError(f"banks must be a power of two up to word_width, not {banks}")
         self.guided, self.queue_depth, self.banks = guided, queue_depth, banks
@@ -58,8 +61,6 @@ class Sweep(MergingCore):
         m = Module()
         width, banks, max_width = self.word_width, self.banks, self.max_width
         stages = {}
-        if self.queue_depth:
-            stages["queue"] = Queue(events_layout(width, max_width), self.queue_depth)
         if width > banks:
             stages["parts"] = Splitter(
                 width=width, part=banks, max_width=max_width, with_tops=False
@@ -79,8 +80,8 @@ class Sweep(MergingCore):
         return m
 
     def row_pipeline(self, m: Module) -> stream.Interface:
-        """Jobs and cells to words of events. All of it stands still unless they are taken."""
-        advance = Signal()
+        """Jobs and cells to words of events. Without a queue, it stands still while one waits."""
+        advance, full = Signal(), Signal()
         sizes = {"word_width": self.word_width, "max_width": self.max_width}
         rule = [GuidedCutter] if self.guided else [ChordFinder, LookAhead, Cutter]
         lag = sum(stage.lag for stage in rule)
@@ -93,14 +94,21 @@ class Sweep(MergingCore):
         for source, sink in pairwise(stages):
             wiring.connect(m, source.o, sink.i)
         m.d.comb += [pacer.i.slot.eq(framer.o.slot), pacer.i.cells.eq(framer.o.cells)]
-        m.d.comb += framer.pause.eq(pacer.pause)
+        m.d.comb += framer.pause.eq(pacer.pause | full)
         for outer, inner in ((self.job, framer.job), (self.cells, framer.cells)):
             m.d.comb += [inner.p.eq(outer.p), inner.valid.eq(outer.valid)]
             m.d.comb += outer.ready.eq(inner.ready & advance)
         if self.guided:
             m.d.comb += framer.chords.eq(self.chords)
 
-        events = stream.Signature(stages[-1].o.p.shape()).create()
-        m.d.comb += [events.p.eq(stages[-1].o.p), events.valid.eq(stages[-1].o.valid)]
-        m.d.comb += advance.eq(events.ready)
+        found = stages[-1].o
+        if self.queue_depth:
+            m.submodules.queue = queue = Queue(
+                found.p.shape(), depth=self.queue_depth, slack=IN_FLIGHT
+            )
+            wiring.connect(m, found, queue.i)
+            m.d.comb += [advance.eq(1), full.eq(queue.full)]
+            return queue.o
+        events = stream.Signature(found.p.shape()).create()
+        m.d.comb += [events.p.eq(found.p), events.valid.eq(found.valid), advance.eq(events.ready)]
         return events

@@ -27,7 +27,7 @@ def test_bench(parameters, tmp_path):
         ("word_width", 24),
         ("max_width", 0),
         ("max_width", 65_536),
-        ("queue_depth", 3),
+        ("queue_depth", -1),
         ("banks", 3),
         ("banks", 32),
     ],
