@@ -129,14 +129,14 @@ TABLE = (
     Design("up5k", "default", 48, (FOLDED, UP5K_SWEEP), window=2048),
     Design("up5k", "counter", 66, (CounterSpec(lanes=22, fold=0),), window=512),
     Design("up5k", "paths", 30, (TreeSpec(), MemoSpec(max_width=512, count_width=64))),
-    Design("up5k", "exact", 24, (UP5K_EXACT,)),
+    Design("up5k", "exact", 30, (UP5K_EXACT,)),
     Design("25f", "default", 100, (FOLDED, ECP5_SWEEP)),
     Design("25f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
     Design("85f", "default", 100, (FOLDED, ECP5_SWEEP)),
     Design("85f", "counter", 183, (CounterSpec(lanes=384, fold=0),)),
     Design("85f", "sweep", 90, (WIDE_SWEEP,)),
     Design("85f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
-    Design("85f", "exact", 75, (ECP5_EXACT,)),
+    Design("85f", "exact", 81.25, (ECP5_EXACT,)),
 )
 
 DESIGNS = {
