@@ -126,8 +126,10 @@ def test_a_port_that_is_no_board_gets_advice(answer, advice):
         ("very noisy", "too many bytes are damaged"),
     ],
 )
-def test_a_mishap_in_mid_job_is_named(mishap, advice):
-    faulty = FaultyLine(fresh_line(), seed=0, spacing=math.inf)
+def test_a_mishap_in_mid_job_is_named(mishap, advice, monkeypatch):
+    monkeypatch.setattr("gridsweep.host.link.FRUITLESS_REWINDS", 5)
+    line = fresh_line()
+    faulty = FaultyLine(line, seed=0, spacing=math.inf)
     board = Board(faulty)
 
     def strike(done, total):
@@ -138,6 +140,7 @@ def test_a_mishap_in_mid_job_is_named(mishap, advice):
                 faulty.line.time, faulty.now = faulty.now(), faulty.line.now
             elif mishap == "power cycled":
                 faulty.line = fresh_line()
+                faulty.line.model.clock, faulty.now = line.model.clock, faulty.line.now
             else:
                 faulty.write = lambda data: faulty.line.write(data if len(data) < 99 else data[9:])
 
@@ -169,3 +172,17 @@ def test_a_host_that_ignores_the_window_overwrites_nothing():
         status = ask(line, bytes(256), offset=offset)
     assert status["state"] == State.GAP
     assert status["received"] - status["consumed"] == SMALL.window - 256
+
+
+@pytest.mark.parametrize("offset", [0x001, 0x100])
+def test_either_byte_of_a_wrong_offset_is_a_gap(offset):
+    line = fresh_line()
+    ask(line, kind=Kind.OPEN)
+    status = ask(line, b"\0", offset=offset)
+    assert (status["state"], status["received"]) == (State.GAP, 0)
+
+
+def test_a_full_outbox_still_holds_what_has_to_be_sent_again():
+    faulty = FaultyLine(fresh_line(), seed=0, spacing=3000)
+    check_merge(Board(faulty), CHECKERBOARD)
+    assert any(way == "in" for way, _ in faulty.faults)
