@@ -3,8 +3,9 @@
 #include <stdint.h>
 
 // As in the core, a walk arrives when it meets an edge, since from there it has no choice. The
-// tally is passed along so that the compiler cannot share the result of two equal calls.
+// tally is hidden from the compiler, which might otherwise share or sum up whole subtrees.
 static uint64_t walk(unsigned down, unsigned right, uint64_t arrivals) {
+    __asm__("" : "+r"(arrivals));
     if (!down || !right) return arrivals + 1;
     return walk(down, right - 1, walk(down - 1, right, arrivals));
 }

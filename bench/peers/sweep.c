@@ -91,6 +91,8 @@ static rectangle *stack(rectangle *restrict out, segments *restrict s, const wor
         word lefts = row[w] & (cuts[w] | ~row_west), rights = row_west & (cuts[w] | ~row[w]);
         word old_rights = s->rights[w];
         old_lefts[w] = s->lefts[w];
+        bool pending = carry || lost_before >> 63;
+        if (lefts == old_lefts[w] && rights == old_rights && !pending) continue;
         s->lefts[w] = lefts;
         s->rights[w] = rights;
 

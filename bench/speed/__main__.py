@@ -2,7 +2,10 @@
 
 import argparse
 import sys
+import warnings
 from collections.abc import Sequence
+
+from amaranth.hdl import UnusedElaboratable
 
 from bench import movingai
 from bench.report import publish
@@ -11,7 +14,7 @@ from bench.speed.builds import Builds
 from bench.speed.machine import machine_table
 from bench.speed.scaling import scaling_table
 from gridsweep.designs import CounterSpec, ExactSpec, MemoSpec, SweepSpec, TreeSpec
-from tests.maps import example
+from tests.maps import public_maps
 
 
 def measure(builds: Builds) -> None:
@@ -32,7 +35,7 @@ def measure(builds: Builds) -> None:
     sweepers = builds.holding(SweepSpec, "sweep", "default")
     sweeps = merging.time_merges(sweepers, maps, merging.c_peers)
     publish("sweep", merging.merge_table(sweeps, ["C sweep", "C Fast Sweeper"]))
-    maps = {name: example(name) for name in ("eppstein", "gridmancer")} | maps
+    maps = {str(public): public.grid for public in public_maps() if public.cells == "solid"} | maps
     exacts = merging.time_merges(builds.holding(ExactSpec, "exact"), maps, merging.cpu_exact)
     publish("exact", merging.merge_table(exacts, ["CPU `exact`"]))
 
@@ -45,6 +48,8 @@ def main(arguments: Sequence[str] = ()) -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.speed", description=__doc__)
     parser.add_argument("--built-only", action="store_true", help="start no build of a board")
     builds = Builds(built_only=parser.parse_args(arguments).built_only)
+    # Some cores are made only to ask for their clock formula.
+    warnings.simplefilter("ignore", UnusedElaboratable)
     measure(builds)
     if builds.missing:
         sys.exit(f"Left out, with no bitstream that met timing: {', '.join(builds.missing)}")

@@ -41,6 +41,25 @@ class Built(Generic[S]):
         return clocks / (self.mhz * 1e6)
 
 
+@dataclass(frozen=True)
+class Run:
+    """One job on one board, with the seconds that the link and each CPU peer take over it."""
+
+    built: Built
+    name: str
+    clocks: int
+    link: float
+    peers: dict[str, float]
+
+    @property
+    def seconds(self) -> float:
+        return self.built.seconds(self.clocks)
+
+    @property
+    def best_peer(self) -> float:
+        return min(self.peers.values())
+
+
 @cache
 def compiled(spec: Spec) -> CompiledCore:
     return CompiledCore(build_core(spec))

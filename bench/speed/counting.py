@@ -8,7 +8,7 @@ from math import comb
 from bench import peers
 from bench.report import duration, table
 from bench.speed import slices
-from bench.speed.builds import Built, compiled
+from bench.speed.builds import Built, Run, compiled
 from bench.speed.figures import check, rate, versus
 from bench.speed.link import digits, link_seconds
 from gridsweep.designs import CounterSpec, MemoSpec, TreeSpec
@@ -27,23 +27,9 @@ MEMO_JOBS = ((SIDE, 0), (500, 1_000_000_007))
 
 
 @dataclass(frozen=True)
-class Timed:
-    """One job on one board. Where it is not ``whole``, ``clocks`` come from the core's formula."""
-
-    built: Built
-    job: str
-    clocks: int
+class Counted(Run):
     whole: bool
-    link: float
-    peers: dict[str, float]
-
-    @property
-    def seconds(self) -> float:
-        return self.built.seconds(self.clocks)
-
-    @property
-    def best_peer(self) -> float:
-        return min(self.peers.values())
+    """If not, the job was too long to simulate, and ``clocks`` come from the core's formula."""
 
     def columns(self) -> list[str]:
         clocks = f"{self.clocks:,}" + " (formula)" * (not self.whole)
@@ -67,7 +53,7 @@ def counter_peers(fold: int) -> dict[str, float]:
     return times
 
 
-def time_counter(built: Built[CounterSpec]) -> Timed:
+def time_counter(built: Built[CounterSpec]) -> Counted:
     core = Counter(**asdict(built.spec))
     clocks = core.clocks(SIDE, SIDE)
     if whole := clocks <= MOST_SIMULATED_CLOCKS:
@@ -76,7 +62,7 @@ def time_counter(built: Built[CounterSpec]) -> Timed:
     else:
         slices.confirm(core, slices.cases(core, SIDE))
     link = link_seconds(Job(Command.COUNTER, SIDE, SIDE), digits(PATHS, core.count_width), clocks)
-    return Timed(built, f"{SIDE}×{SIDE}", clocks, whole, link, counter_peers(core.fold))
+    return Counted(built, f"{SIDE}×{SIDE}", clocks, link, counter_peers(core.fold), whole)
 
 
 @cache
@@ -87,7 +73,7 @@ def tree_peer() -> float:
     return peers.seconds(call) * PATHS / paths
 
 
-def time_tree(built: Built[TreeSpec]) -> Timed:
+def time_tree(built: Built[TreeSpec]) -> Counted:
     core = compiled(built.spec).core
     assert isinstance(core, Tree)
     for down, right in SIMULATED_TREES:
@@ -96,7 +82,7 @@ def time_tree(built: Built[TreeSpec]) -> Timed:
         check("the tree", (result.count, result.clocks), expected)
     clocks = core.clocks(SIDE, SIDE)
     link = link_seconds(Job(Command.TREE, SIDE, SIDE), digits(PATHS, core.count_width), clocks)
-    return Timed(built, f"Tree, {SIDE}×{SIDE}", clocks, False, link, {"tree": tree_peer()})
+    return Counted(built, f"Tree, {SIDE}×{SIDE}", clocks, link, {"tree": tree_peer()}, whole=False)
 
 
 def square_paths(side: int, modulus: int) -> int:
@@ -116,20 +102,20 @@ def memo_clocks(spec: MemoSpec, side: int, modulus: int) -> int:
     return result.clocks
 
 
-def time_memo(built: Built[MemoSpec], side: int, modulus: int) -> Timed:
+def time_memo(built: Built[MemoSpec], side: int, modulus: int) -> Counted:
     clocks = memo_clocks(built.spec, side, modulus)
     answer = digits(square_paths(side, modulus), built.spec.count_width)
     link = link_seconds(Job(Command.MEMO, side, side, modulus=modulus), answer, clocks)
     job = f"Memo, {side}×{side}" + f" modulo {modulus:,}" * bool(modulus)
-    return Timed(built, job, clocks, True, link, {"memo": memo_peer(side, modulus)})
+    return Counted(built, job, clocks, link, {"memo": memo_peer(side, modulus)}, whole=True)
 
 
-def time_memos(builds: Iterable[Built[MemoSpec]]) -> list[Timed]:
+def time_memos(builds: Iterable[Built[MemoSpec]]) -> list[Counted]:
     pairs = ((built, job) for built in builds for job in MEMO_JOBS)
     return [time_memo(built, *job) for built, job in pairs if job[0] < built.spec.max_width]
 
 
-def counter_table(runs: Iterable[Timed]) -> str:
+def counter_table(runs: Iterable[Counted]) -> str:
     rows = []
     for run in runs:
         spec, values = run.built.spec, values_at(run.built.spec.fold)
@@ -140,9 +126,9 @@ def counter_table(runs: Iterable[Timed]) -> str:
     return table([*ours, "C, plain", f"C, {peers.vector_name()}", "Core against the faster"], rows)
 
 
-def paths_table(runs: Iterable[Timed]) -> str:
+def paths_table(runs: Iterable[Counted]) -> str:
     rows = (
-        [run.job, run.built, *run.columns()]
+        [run.name, run.built, *run.columns()]
         + [duration(run.best_peer), versus(run.seconds, run.best_peer)]
         for run in runs
     )

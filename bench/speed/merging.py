@@ -8,7 +8,7 @@ import numpy as np
 
 from bench import peers
 from bench.report import best_seconds, duration, table
-from bench.speed.builds import Built, compiled
+from bench.speed.builds import Built, Run, compiled
 from bench.speed.figures import check, rate, rounded, versus
 from bench.speed.link import link_seconds, records
 from gridsweep.designs import ExactSpec, SweepSpec
@@ -24,27 +24,12 @@ C_PEERS = {"sweep": peers.Sweep, "fast-sweeper": peers.FastSweeper}
 
 
 @dataclass(frozen=True)
-class Merged:
-    """One map on one board."""
-
-    built: Built
-    map: str
+class Merged(Run):
     shape: tuple[int, ...]
-    clocks: int
-    link: float
-    peers: dict[str, float]
 
     @property
     def cells(self) -> int:
         return self.shape[0] * self.shape[1]
-
-    @property
-    def seconds(self) -> float:
-        return self.built.seconds(self.clocks)
-
-    @property
-    def best_peer(self) -> float:
-        return min(self.peers.values())
 
 
 def fits(spec: Merger, grid: Grid) -> bool:
@@ -86,13 +71,13 @@ def time_merges(
         for built in able:
             rectangles, clocks, _ = merges[built.spec]
             link = link_seconds(merge_job(built.spec.command, grid), records(rectangles), clocks)
-            runs.append(Merged(built, name, grid.shape, clocks, link, times))
+            runs.append(Merged(built, name, clocks, link, times, grid.shape))
     return runs
 
 
 def merge_table(runs: list[Merged], peer_names: list[str]) -> str:
     rows = (
-        [f"{run.map}, {run.shape[1]}×{run.shape[0]}", run.built, f"{run.clocks:,}"]
+        [f"{run.name}, {run.shape[1]}×{run.shape[0]}", run.built, f"{run.clocks:,}"]
         + [rounded(run.clocks / run.cells), duration(run.seconds), rate(run.cells / run.seconds)]
         + [duration(run.link), *map(duration, run.peers.values())]
         + [versus(run.seconds, run.best_peer)]

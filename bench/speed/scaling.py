@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
-from amaranth.back import rtlil
+from amaranth.back import rtlil  # pyright: ignore[reportAttributeAccessIssue]  # No stub.
 
 from bench.report import ROOT, table
 from bench.speed.builds import spec_in

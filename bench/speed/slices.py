@@ -1,7 +1,9 @@
 """Confirm a counter's counts and its clock formula on jobs that are short enough to simulate."""
 
+from typing import Any
+
 from amaranth.hdl import Value
-from amaranth.sim import Simulator, SimulatorContext
+from amaranth.sim import Simulator
 
 from bench.speed.figures import check
 from gridsweep.hdl.count.counter import Counter
@@ -25,7 +27,7 @@ def cases(core: Counter, side: int) -> list[Case]:
 def confirm(core: Counter, jobs: list[Case]) -> None:
     """This uses Amaranth's own simulator, since hundreds of lanes take too long to compile."""
 
-    async def run(context: SimulatorContext) -> None:
+    async def run(context: Any) -> None:
         context.set(core.result.ready, 1)
         for job in jobs:
             context.set(Value.cast(core.job.payload), job.job)

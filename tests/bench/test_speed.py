@@ -8,7 +8,7 @@ import pytest
 
 from bench.speed import builds, link, quality, slices, summary
 from bench.speed.builds import Builds, Built
-from bench.speed.counting import Timed, counter_table
+from bench.speed.counting import Counted, counter_table
 from bench.speed.figures import versus
 from bench.speed.merging import Merged
 from gridsweep.designs import CounterSpec, SweepSpec
@@ -27,10 +27,10 @@ def built(spec):
 
 def results(lanes, sweep_clocks, gap):
     counter = built(CounterSpec(lanes=lanes, fold=0))
-    count = Timed(counter, "20×20", 2**39 // lanes, False, 0.001, {"plain": 300, "vector": 150})
+    count = Counted(counter, "20×20", 2**39 // lanes, 0.001, {"plain": 300, "vector": 150}, False)
     sweeper = built(SweepSpec(max_width=512, word_width=32))
     sweeps = [
-        Merged(sweeper, name, (512, 512), clocks, 0.3, {"sweep": 9e-4, "fast-sweeper": 1e-4})
+        Merged(sweeper, name, clocks, 0.3, {"sweep": 9e-4, "fast-sweeper": 1e-4}, (512, 512))
         for name, clocks in zip(summary.RATED_MAPS, (9000, sweep_clocks, 9000), strict=True)
     ]
     return summary.Results([count], [], sweeps, [], {"map": {"sweep": gap, "fast-sweeper": 0.1}})
@@ -51,7 +51,8 @@ def test_tables_show_time_rate_and_losses():
     made_up = results(400, 40_000, 0.01)
     row = "(formula) | 6.87 s | 1 ms | 80 G/s | 5 min, 1.83 G/s | 2.5 min, 3.67 G/s | 22× faster |"
     assert counter_table(made_up.unfolded).endswith(row)
-    assert "| 45 µs | 100 µs (C Fast Sweeper) | 2.2× faster | 1.0%" in summary.headline(made_up)
+    row = "| 50% | 45 µs | 100 µs (C Fast Sweeper) | 2.2× faster | 300 ms | 1.0%"
+    assert row in summary.headline(made_up)
     targets = summary.target_table(made_up)
     assert "maze512-8-0 2× slower, 16room_000 2.2× faster | **missed** |" in targets
     assert "UP5K: 2 G candidates/s | no bitstream | **not measured** |" in targets
