@@ -4,10 +4,39 @@ Each is written with word-wide operators, which a compiled simulation builds and
 quickly than single bits. Synthesis keeps only the bits that matter.
 """
 
-from amaranth.hdl import Cat, Const, Module, Value
+from collections.abc import Callable
+
+from amaranth.hdl import Cat, Const, Module, Signal, Value
 from amaranth.utils import exact_log2
 
 from gridsweep.hdl.merge.pipeline import wire
+
+Search = Callable[[Module, Value], Value]
+
+
+def shallow(build: Search) -> Search:
+    """Synthesise a search by itself, so that it has as few levels of logic as it can.
+
+    Yosys otherwise saves cells by making it as slow as the slowest path of any clock in the chip.
+    """
+
+    def build_apart(m: Module, bits: Value) -> Value:
+        apart = Module()
+        m.submodules += apart
+        apart.d.comb += Signal(name="apart", attrs={"keep_hierarchy": 1}).eq(1)
+        return wire(apart, build(apart, wire(m, bits, "searched")), "found")
+
+    return build_apart
+
+
+@shallow
+def any_set(m: Module, bits: Value) -> Value:
+    return bits.any()
+
+
+@shallow
+def all_set(m: Module, bits: Value) -> Value:
+    return bits.all()
 
 
 def mirror(m: Module, bits: Value) -> Value:
@@ -21,6 +50,7 @@ def mirror(m: Module, bits: Value) -> Value:
     return bits
 
 
+@shallow
 def highest(m: Module, bits: Value) -> Value:
     """The index of the highest set bit, or 0. It comes out as a binary tree."""
     # At each level, bit x of these words speaks for the ``step`` bits from x up.
@@ -34,6 +64,7 @@ def highest(m: Module, bits: Value) -> Value:
     return Cat(index)
 
 
+@shallow
 def several(m: Module, bits: Value) -> Value:
     """Whether more than one bit is set. It comes out as a binary tree."""
     one, two = bits, Const(0, len(bits))

@@ -1,9 +1,11 @@
 """Stream stages that only hold beats."""
 
-from amaranth.hdl import Module, Signal
+from amaranth.hdl import Module, Mux, Signal
 from amaranth.lib import data, fifo, stream, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
+
+from gridsweep.hdl.merge.pipeline import register
 
 
 class Register(wiring.Component):
@@ -21,6 +23,18 @@ class Register(wiring.Component):
         m.d.comb += [self.i.ready.eq(self.o.ready | ~self.o.valid), self.o.p.eq(held)]
         with m.If(self.i.ready):
             m.d.sync += [held.eq(self.i.p), self.o.valid.eq(self.i.valid)]
+        return m
+
+
+class Skid(Register):
+    """Cuts the path of ``ready``, and adds no delay."""
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        held, holding = Signal.like(self.i.p, reset_less=True), Signal()
+        m.d.comb += [self.i.ready.eq(~holding), self.o.valid.eq(holding | self.i.valid)]
+        m.d.comb += self.o.p.eq(Mux(holding, held, self.i.p))
+        m.d.sync += [held.eq(self.o.p), holding.eq(self.o.valid & ~self.o.ready)]
         return m
 
 
@@ -47,16 +61,19 @@ class Queue(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         layout = self.i.p.shape()
-        slack = self.slack + 3  # The registers of ``w_en``, the level and ``full``.
+        slack = self.slack + 4  # The registers of ``w_en``, the level, its copy and ``full``.
         words = 2 ** ceil_log2(self.depth + slack)
         m.submodules.fifo = queue = fifo.SyncFIFOBuffered(width=layout.size, depth=words + 1)
         # Block RAM is slow to read, so nothing but a register follows it.
         m.submodules.head = head = Register(layout)
+        m.submodules.skid = skid = Skid(layout)
 
         tail = Signal(layout, reset_less=True)
         m.d.sync += [tail.eq(self.i.p), queue.w_en.eq(self.i.valid)]
-        m.d.sync += self.full.eq(queue.w_level >= words - slack)
+        m.d.sync += self.full.eq(register(m, queue.w_level, "level") >= words - slack)
         m.d.comb += queue.w_data.eq(tail)
-        wiring.connect(m, queue.r_stream, head.i)
-        wiring.connect(m, head.o, wiring.flipped(self.o))
+        m.d.comb += [head.i.p.eq(queue.r_data), head.i.valid.eq(queue.r_rdy)]
+        m.d.comb += queue.r_en.eq(head.i.ready)
+        wiring.connect(m, head.o, skid.i)
+        wiring.connect(m, skid.o, wiring.flipped(self.o))
         return m

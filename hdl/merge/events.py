@@ -5,7 +5,7 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
-from gridsweep.hdl.merge.bits import highest, mirror, several
+from gridsweep.hdl.merge.bits import any_set, highest, mirror, several
 from gridsweep.hdl.merge.pipeline import wire
 from gridsweep.hdl.ports import SIZE_BITS
 
@@ -82,8 +82,9 @@ class Splitter(wiring.Component):
             m.d.sync += earlier_lefts.eq(word.lefts & earlier)
 
         nearest = Cat(highest(m, earlier_lefts), picked.index[len(place) :])
+        has_left = any_set(m, earlier_lefts)
         m.d.comb += o.p.eq(picked)
-        with m.If(earlier_lefts.any()):
+        with m.If(has_left):
             m.d.comb += o.p.left.eq(nearest)
         return m
 

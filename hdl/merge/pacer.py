@@ -6,13 +6,13 @@ from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.merge.pipeline import row_bus, slot_stages
+from gridsweep.hdl.merge.pipeline import register, row_bus, slot_stages
 
 LOOP = 8
 """The clocks from reading a row's cuts to having written the next row's."""
 
 FINDER_LOOP = 4
-"""The same for the notes of the chord finder."""
+"""The clocks that a row needs, besides its full words, for the chord finder's notes."""
 
 
 class Pacer(wiring.Component):
@@ -39,7 +39,8 @@ class Pacer(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        slot = slot_stages(m, self.i.slot, 0)[0]
+        slot = slot_stages(m, self.i.slot, 1)[1]
+        full = register(m, self.i.cells.all(), "full")
 
         # Counts are unary. A row's last word is never full, hence the one clock less.
         owed = Signal(LOOP - 1, init=-1)
@@ -50,7 +51,7 @@ class Pacer(wiring.Component):
             m.d.sync += pauses.eq(-1)
         with m.Elif(slot.valid & slot.row_end):
             m.d.sync += [owed.eq(-1), pauses.eq(Cat(owed, pauses))]
-        with m.Elif(slot.valid & ~self.i.cells.all()):
+        with m.Elif(slot.valid & ~full):
             m.d.sync += owed.eq(owed >> 1)
 
         # The chord finder's runs are no longer than those of the last row that was counted.

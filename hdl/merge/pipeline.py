@@ -65,7 +65,9 @@ def slot_stages(m: Module, slot: data.View, last: int) -> dict[int, data.View]:
     """The slot of the word in each stage. A component's input words are in stage 0."""
     stages = {-LEAD: slot}
     for stage in range(1 - LEAD, last + 1):
-        stages[stage] = Signal(slot.shape(), name=f"slot{stage + LEAD}")
+        stages[stage] = data.View(
+            slot.shape(), Signal(slot.shape().size, name=f"slot{stage + LEAD}")
+        )
         m.d.sync += stages[stage].eq(stages[stage - 1])
     return stages
 
@@ -89,7 +91,7 @@ class RowMemory:
             shape=width,
             depth=2 ** len(slot.index),
             init=[],
-            attrs={"no_rw_check": 1},
+            attrs={"no_rw_check": "1"},
         )
         port = self._memory.read_port(domain="comb")
         m.d.comb += port.addr.eq(slot.index)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data
-from amaranth.utils import ceil_log2
 
-from gridsweep.hdl.merge.bits import mirror
+from gridsweep.hdl.merge.bits import all_set, mirror
 from gridsweep.hdl.merge.pipeline import register, west, wire
 
 
@@ -81,26 +80,33 @@ class Backfill:
 
     def __init__(self, m: Module, words: int) -> None:
         self._m = m
+        self._push, self._note, self._pop, self._head = (Signal() for _ in range(4))
+
         # A shift register is the smallest queue on a chip that has no RAM in its logic cells.
-        self._notes = Signal(max(words - 1, 2), reset_less=True)
-        self._oldest = Signal(ceil_log2(len(self._notes)), init=-1)
-        self._push, self._pop = Signal(), Signal()
-        with m.If(self._push != self._pop):
-            m.d.sync += self._oldest.eq(Mux(self._push, self._oldest + 1, self._oldest - 1))
+        notes = Signal(max(words - 1, 2), reset_less=True)
+        oldest = Signal(range(-1, len(notes)), init=-1)
+        head_valid, empty = Signal(), oldest[-1]
+        needs_head = self._pop | ~head_valid
+        with m.If(self._push):
+            m.d.sync += notes.eq(Cat(self._note, notes))
+        with m.If(needs_head):
+            m.d.sync += [self._head.eq(notes.bit_select(oldest[:-1], 1)), head_valid.eq(~empty)]
+        with m.If(self._push != (needs_head & ~empty)):
+            m.d.sync += oldest.eq(oldest + Mux(self._push, 1, -1))
 
     def survey(self, marks: Value, runs: Runs, slot: data.View) -> None:
-        """A note can be taken from two clocks after the word in which its run ends."""
+        """A note is ready for ``fill`` two clocks after the word in which its run ends."""
         m = self._m
-        brings_mark = register(m, carries_leftward(m, marks, runs, 0)[-1], "brings_mark")
-        m.d.sync += self._push.eq(slot.valid & runs.links[0] & ~runs.links.all())
-        with m.If(self._push):
-            m.d.sync += self._notes.eq(Cat(brings_mark, self._notes))
+        m.d.sync += self._note.eq(carries_leftward(m, marks, runs, 0)[-1])
+        m.d.sync += self._push.eq(slot.valid & runs.links[0] & ~all_set(m, runs.links))
 
     def fill(self, marks: Value, runs: Runs, slot: data.View) -> Value:
         """The result comes a clock later."""
-        m, note = self._m, Signal(reset_less=True)
-        m.d.comb += self._pop.eq(slot.valid & runs.links[-1] & ~runs.links.all())
-        with m.If(slot.valid & ~runs.links.all()):
-            m.d.sync += note.eq(runs.links[-1] & self._notes.bit_select(self._oldest, 1))
+        m = self._m
+        m.d.sync += self._pop.eq(slot.valid & runs.links[-1] & ~all_set(m, runs.links))
         marks, runs = register(m, marks, "marks"), runs.later(m)
-        return mirror(m, carries_leftward(m, marks, runs, note)[:-1])
+
+        held = Signal(reset_less=True)  # For a run that goes right through later words.
+        note = wire(m, Mux(self._pop, self._head, held), "note")
+        m.d.sync += held.eq(note)
+        return mirror(m, carries_leftward(m, marks, runs, runs.links[-1] & note)[:-1])

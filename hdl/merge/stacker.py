@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.merge.bits import highest
+from gridsweep.hdl.merge.bits import any_set, highest
 from gridsweep.hdl.merge.cutter import CUT_ROWS
 from gridsweep.hdl.merge.events import events_layout
 from gridsweep.hdl.merge.pipeline import register, row_bus, slot_stages, west, wire
@@ -56,13 +56,14 @@ class Stacker(wiring.Component):
         slot = slots[2]
         left, y = Signal.like(o.p.left, reset_less=True), Signal.like(o.p.y, reset_less=True)
         nearest = Cat(highest(m, lefts), slot.index)
-        with m.If(slot.valid & lefts.any()):
+        has_left = any_set(m, lefts)
+        with m.If(slot.valid & has_left):
             m.d.sync += left.eq(nearest)
         with m.If(slots[1].first_row | slot.valid & slot.row_end):
             m.d.sync += y.eq(Mux(slots[1].first_row, -self.lag, y + 1))
 
         m.d.comb += [
-            o.valid.eq(slot.valid & (closes | opens).any() | slot.job_end),
+            o.valid.eq(slot.valid & any_set(m, closes | opens) | slot.job_end),
             o.p.closes.eq(closes),
             o.p.opens.eq(opens),
             o.p.lefts.eq(lefts),

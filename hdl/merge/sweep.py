@@ -25,7 +25,8 @@ class Sweep(MergingCore):
     """Merges a map in one pass from the top, giving each rectangle a few rows after it closes.
 
     It takes a word a clock, and gives up to a rectangle a clock. ``queue_depth`` words of events
-    may wait between the two, so that busy rows overlap with quiet ones.
+    may wait between the two, so that busy rows overlap with quiet ones, and rectangles in
+    ``banks`` neighbouring columns open in the same clock.
 
     Members
     -------
