@@ -26,3 +26,10 @@ def paths() -> dict[str, Path]:
 
 def grids() -> dict[str, Grid]:
     return {name: read_map(path, cells="free").grid for name, path in paths().items()}
+
+
+def required() -> dict[str, Path]:
+    """For a benchmark that has nothing to measure without them."""
+    if found := paths():
+        return found
+    raise SystemExit(ABSENT)

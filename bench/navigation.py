@@ -13,11 +13,11 @@ from pathfinding.core.grid import Grid as PeerGrid
 from pathfinding.finder.a_star import AStarFinder
 from scipy import ndimage
 
+from bench import movingai
 from bench.report import best_seconds, duration, publish, table
 from gridsweep.grid import Grid
 from gridsweep.maps import read_map
 from gridsweep.navigation.navmesh import SEARCHES, NavMesh
-from tests.maps import SHARED
 
 MAPS = ("den312d", "brc202d", "maze512-8-0")
 QUERIES = 30
@@ -78,7 +78,7 @@ def on_mesh(walls: Grid, radius: float, queries: list[Query], search: str) -> Re
 
 def cases() -> Iterator[tuple[str, Grid, float]]:
     for name in MAPS:
-        yield name, read_map(SHARED / "movingai" / f"{name}.map").solid, 0
+        yield name, read_map(movingai.required()[name]).solid, 0
     pillars = np.zeros((61, 61), bool)
     pillars[1::2, 1::2] = True
     yield "pillars", pillars, 0.5

@@ -8,9 +8,9 @@ import numpy as np
 import pymunk
 
 import gridsweep
+from bench import movingai
 from bench.report import best_seconds, duration, publish, table
 from gridsweep.grid import Grid
-from tests.maps import SHARED
 
 MAPS = ("den312d", "Berlin_0_256")
 CELL = 16
@@ -100,7 +100,7 @@ def measure(name: str, grid: Grid) -> list[list[str]]:
 
 
 def main() -> None:
-    grids = {name: gridsweep.read_map(SHARED / f"movingai/{name}.map").grid for name in MAPS}
+    grids = {name: gridsweep.read_map(movingai.required()[name]).grid for name in MAPS}
     rows = [row for name, grid in grids.items() for row in measure(name, grid)]
     text = table(["Map", "Measure", "A body a tile", "Merged", "Ratio"], rows)
     publish("physics", f"{text}\n\npymunk {pymunk.version}.")
