@@ -10,7 +10,7 @@ from bench.report import publish, table
 from gridsweep.grid import Grid
 from gridsweep.merging import sweep as model
 from gridsweep.merging.exact import minimum
-from tests.maps import public_maps
+from tests.maps import SHARED, public_maps
 
 SIDE = 128
 
@@ -53,6 +53,9 @@ def other_maps() -> Iterator[tuple[str, list[Grid]]]:
 
 
 def main() -> None:
+    if not SHARED.is_dir():
+        print(f"The public maps are not in {SHARED}; the sweep's table is left as it is.")
+        return
     rows = {str(public): gaps([public.grid]) for public in public_maps() if public.cells == "free"}
     rows["**Mean of the eight**"] = tuple(np.mean(list(rows.values()), axis=0))
     rows |= {name: gaps(grids) for name, grids in other_maps()}
