@@ -24,7 +24,7 @@ PROOFS = {
     "link-feeder": Proof(link.feeder, PDR, quick=True),
     "link-inbox": Proof(lambda: link.inbox(window=8), PDR, quick=True),
     "link-outbox": Proof(lambda: link.outbox(window=4), PDR, quick=True),
-    "popcount": Proof(lambda: popcount(40), BDD, quick=True),
+    "popcount": Proof(lambda: popcount(40), SAT, quick=True),
     "lane-counter": Proof(lambda: lane_counter(40), INDUCTION, quick=True),
     "visits": Proof(lambda: visits(Counter(lanes=3, max_steps=5)), SAT, quick=True),
     "visits-folded": Proof(lambda: visits(Counter(lanes=2, fold=3, max_steps=7)), SAT, quick=True),
