@@ -7,7 +7,6 @@ from tests.netlist.gates import Circuit, nets, reduce_to_gates
 
 SAMPLES = 4  # Of the tx pin, in each bit's time.
 LOCK_SECONDS = 50e-6
-PLLS = ("SB_PLL40_2_PAD", "SB_PLL40_CORE", "EHXPLLL")
 
 
 def pll_stand_in(cell, oscillator):
@@ -18,7 +17,7 @@ def pll_stand_in(cell, oscillator):
     def number(name):
         return int(settings[name], 2)
 
-    if cell["type"] == "EHXPLLL":
+    if cell["type"] == "EHXPLLL_stand_in":
         assert pins["CLKI"] == oscillator and pins["RST"] == pins["STDBY"] == [0]
         assert settings["FEEDBK_PATH"] == "CLKOP" and pins["CLKFB"] == pins["CLKOP"]
         up = number("CLKFB_DIV") * number("CLKOP_DIV")
@@ -26,7 +25,7 @@ def pll_stand_in(cell, oscillator):
 
     assert (pins["RESETB"], pins["BYPASS"], settings["FEEDBACK_PATH"]) == ([1], [0], "SIMPLE")
     ratio = (number("DIVF") + 1) / (number("DIVR") + 1) / 2 ** number("DIVQ")
-    if cell["type"] == "SB_PLL40_CORE":
+    if cell["type"] == "SB_PLL40_CORE_stand_in":
         assert pins["REFERENCECLK"] == oscillator
         return oscillator, pins["PLLOUTGLOBAL"], ratio
     assert pins["PACKAGEPIN"] == oscillator
@@ -40,7 +39,7 @@ class NetlistLine:
         top = reduce_to_gates(netlist, ice40=ice40)
         self.pins = {name: nets(port["bits"]) for name, port in top["ports"].items()}
         cells = top["cells"].values()
-        (pll,) = (cell for cell in cells if cell["type"] in PLLS)
+        (pll,) = (cell for cell in cells if cell["type"].endswith("_stand_in"))
         reference, output, ratio = pll_stand_in(pll, self.pins["osc"])
         self.core_hz = oscillator_hz * ratio
         clocks = [(reference, 1 / oscillator_hz), (output, 1 / self.core_hz)]
