@@ -6,7 +6,9 @@ Finished builds under build/ are reused. From nothing, this takes the best part 
 import argparse
 import dataclasses
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
+from textwrap import fill
 
 from bench.report import publish, table
 from gridsweep.designs import DESIGNS, CounterSpec, Design, Spec
@@ -15,10 +17,11 @@ from gridsweep.hdl.link.cores import build_core
 from gridsweep.toolchain import yowasp
 from gridsweep.toolchain.bare import measure
 from gridsweep.toolchain.bitstream import flow_for
+from gridsweep.toolchain.report import Report
 
 CORES = ("counter", "tree", "memo", "sweep", "exact")
 FAMILIES = (BOARDS["icebreaker"], BOARDS["ulx3s-85f"])
-MOST_LANES = 8  # Whole chips of lanes are in the table of boards.
+MOST_LANES = 32  # A whole ECP5 of lanes takes too long to synthesise again; see the boards' table.
 
 
 def name_of(spec: Spec) -> str:
@@ -34,46 +37,56 @@ def tools() -> str:
     return f"Yosys {yosys.removesuffix('.0.0')} and nextpnr {nextpnr.removesuffix('.0')}"
 
 
-def as_shipped(core: str, board: Board) -> Iterator[tuple[Design, Spec]]:
-    """Each form of the core that one of the board's designs holds."""
-    forms = {}
-    for design in DESIGNS[board.chip].values():
-        for spec in design.cores:
-            if isinstance(spec, CounterSpec):
-                spec = dataclasses.replace(spec, lanes=min(spec.lanes, MOST_LANES))
-            if name_of(spec) == core:
-                forms.setdefault(spec, design)
-    return ((design, spec) for spec, design in forms.items())
+@cache
+def built(board: str, design: str, built_only: bool) -> Report | None:
+    flow = flow_for(board, design)
+    return flow.saved_report() if built_only else flow.route()
 
 
-def core_table(core: str) -> str:
-    rows = []
-    for board in FAMILIES:
-        for design, spec in as_shipped(core, board):
-            name = f"{core}-{design.name}"
-            size = measure(build_core(spec), board, name=name, mhz=design.clock_mhz)
-            memory = f"{size.block_ram}" + f" + {size.single_port_ram} SPRAM" * bool(
-                size.single_port_ram
-            )
-            cells = (f"{size.luts:,}", f"{size.flip_flops:,}", memory)
-            rows.append((board.part, settings(spec), *cells, f"{size.fmax_mhz:.0f} MHz"))
-    header = ("Chip", "Parameters", "LUTs", "Flip-flops", "Block RAMs", "Reaches")
-    method = (
-        f"The core alone, with every port registered, through {tools()} with one seed "
-        f"(`python -m bench.sizes {core}`). The ECP5 is speed grade 6."
-    )
-    return f"{table(header, rows)}\n\n{method}"
-
-
-def board_row(board: Board, design: Design, *, built_only: bool) -> tuple[str, ...]:
-    flow = flow_for(board.name, design.name)
-    report = flow.saved_report() if built_only else flow.build()
-    row = (f"`{board.name}`", f"`{design.name}`", f"{flow.real_mhz['cores']:.4g} MHz")
+def reached(report: Report | None) -> str:
     if report is None:
-        return (*row, "not built", "", "")
-    reached = f"{report.clocks['cores'].fmax_mhz:.1f} MHz" + ", fails" * bool(report.timing_fault())
-    usage = (report.cells[kind] for kind in ("logic", "block_ram"))
-    return (*row, reached, *(f"{cells.used:,} of {cells.available:,}" for cells in usage))
+        return "not built"
+    return f"{report.clocks['cores'].fmax_mhz:.1f} MHz" + ", fails" * bool(report.timing_fault())
+
+
+def core_row(board: Board, design: Design, spec: Spec, options: argparse.Namespace) -> list[str]:
+    name = f"{name_of(spec)}-{design.name}"
+    size = measure(build_core(spec), board, name=name, mhz=design.clock_mhz, route=options.alone)
+    memory = str(size.block_ram)
+    if size.single_port_ram:
+        memory += f", and {size.single_port_ram} single-port"
+    others = " and ".join(name_of(other) for other in design.cores if other != spec)
+    speed = reached(built(board.name, design.name, options.built_only))
+    return [
+        *(board.part, settings(spec), f"{size.luts:,}", f"{size.flip_flops:,}", memory),
+        *(f"`{design.name}`" + f", with {others}" * bool(others), speed),
+        *([f"{size.fmax_mhz:.1f} MHz"] if options.alone else []),
+    ]
+
+
+def core_table(core: str, options: argparse.Namespace) -> str:
+    rows = [
+        core_row(board, design, spec, options)
+        for board in FAMILIES
+        for design in DESIGNS[board.chip].values()
+        for spec in design.cores
+        if name_of(spec) == core and not (isinstance(spec, CounterSpec) and spec.lanes > MOST_LANES)
+    ]
+    header = ["Chip", "Parameters", "LUTs", "Flip-flops", "Block RAMs", "Design", "Which reaches"]
+    method = (
+        "Cells are from synthesis of the core alone. The frequency is that of the routed "
+        "[design](../boards.md#designs) that holds it, where another core may be the limit. "
+        f"{tools()}; the ECP5 is speed grade 6 (`python -m bench.sizes {core}`)."
+    )
+    return f"{table(header + ['Core alone'] * options.alone, rows)}\n\n{fill(method, 100)}"
+
+
+def board_row(board: Board, design: Design, *, built_only: bool) -> list[str]:
+    report = built(board.name, design.name, built_only)
+    clock = f"{board.clock_for(design.clock_mhz).output_hz / 1e6:.4g} MHz"
+    usage = [report.cells[kind] for kind in ("logic", "block_ram")] if report else []
+    cells = [f"{kind.used:,} of {kind.available:,}" for kind in usage] or ["", ""]
+    return [f"`{board.name}`", f"`{design.name}`", clock, reached(report), *cells]
 
 
 def board_table(*, built_only: bool) -> str:
@@ -103,13 +116,14 @@ def main(arguments: Sequence[str] = ()) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=[*CORES, "boards"], help="a core, or boards")
     parser.add_argument("--built-only", action="store_true", help="start no build of a board")
+    parser.add_argument("--alone", action="store_true", help="also route each core on its own")
     options = parser.parse_args(arguments)
     for name in options.tables:
         if name == "boards":
             publish("designs", design_table())
             publish("boards", board_table(built_only=options.built_only))
         elif name in CORES:
-            publish(f"size-{name}", core_table(name))
+            publish(f"size-{name}", core_table(name, options))
         else:
             parser.error(f"there is no table {name!r}")
 

@@ -27,6 +27,7 @@ def test_the_heading_holds_the_command_that_writes_the_same_file(cli, tmp_path):
         (["counter", "--fold", 41], "not 41"),
         (["sweep", "--word-width", 12], "12"),
         (["sweep", "--max-width", 70000], "65535"),
+        (["exact", "--max-width", 65535], "at most 1,048,576, not 33,553,920"),
         (["tree", "--name", "../up"], "cannot name a module"),
         (["tree", "--max-steps", 2, "--name", "module"], "keyword"),
         (["tree", "--max-steps", 2, "--name", "logic"], "keyword"),

@@ -16,14 +16,20 @@ class Parameter(NamedTuple):
 
 DEFAULTS = {spec.command.name.lower(): spec for spec in SIMULATED.cores}
 PARAMETERS = {
-    "lanes": Parameter(1, MAX_LANES, "values examined on each clock"),
+    "lanes": Parameter(1, MAX_LANES, "values or cells examined on each clock"),
     "fold": Parameter(0, 64, "low bits folded"),
     "max_steps": Parameter(1, 64, "the longest path"),
     "max_width": Parameter(1, 65535, "the widest map"),
     "max_height": Parameter(1, 65535, "the tallest map"),
     "word_width": Parameter(8, 256, "cells in a beat"),
     "count_width": Parameter(1, 4096, "bits of the count"),
+    "modulus_width": Parameter(1, 4096, "bits of the modulus"),
+    "banks": Parameter(1, 256, "columns in which rectangles open on one clock"),
+    "queue_depth": Parameter(0, 4096, "words of events that may wait for the output"),
+    "single_port": Parameter(0, 1, "1 to keep the map in single-port RAM"),
 }
+# The Verilog spells out every word of a memory, and these products set their size.
+MOST_WITH_WIDTH = {"max_height": 2**20, "count_width": 2**23}
 
 
 def flag(parameter: str) -> str:
@@ -31,7 +37,7 @@ def flag(parameter: str) -> str:
 
 
 def choices_in(spec: Spec) -> dict[str, int]:
-    return {name: getattr(spec, name) for name in PARAMETERS if hasattr(spec, name)}
+    return {name: int(getattr(spec, name)) for name in PARAMETERS if hasattr(spec, name)}
 
 
 def spec_for(core: str, parameters: Mapping[str, int]) -> Spec:
@@ -39,4 +45,10 @@ def spec_for(core: str, parameters: Mapping[str, int]) -> Spec:
     for name in parameters:
         if name not in known:
             raise InputError(f"{core} takes {', '.join(map(flag, known))}, not {flag(name)}")
+    chosen = known | dict(parameters)
+    for name, most in MOST_WITH_WIDTH.items():
+        if name in chosen and (product := chosen["max_width"] * chosen[name]) > most:
+            raise InputError(
+                f"--max-width times {flag(name)} may be at most {most:,}, not {product:,}"
+            )
     return dataclasses.replace(DEFAULTS[core], **parameters)

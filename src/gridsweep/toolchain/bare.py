@@ -17,21 +17,22 @@ LUTS = {"SB_LUT4": 1, "LUT4": 1, "CCU2C": 2, "TRELLIS_DPR16X4": 6}
 
 @dataclass(frozen=True)
 class CoreSize:
-    """The cells are the core's own, from Yosys. The frequency is nextpnr's, after routing."""
+    """The core's own cells, from Yosys, and if it was routed, what nextpnr says it reaches."""
 
     luts: int
     flip_flops: int
     block_ram: int
     single_port_ram: int
-    fmax_mhz: float
-    critical_path: str
+    fmax_mhz: float | None
 
 
-def measure(core: wiring.Component, board: Board, *, name: str, mhz: float) -> CoreSize:
-    """Route ``core`` on the board's chip with every port registered, aiming at ``mhz``."""
+def measure(
+    core: wiring.Component, board: Board, *, name: str, mhz: float, route: bool = True
+) -> CoreSize:
+    """Build ``core`` for the board's chip with every port registered, aiming at ``mhz``."""
     top = Top(board, board.clock_for(mhz), Harness(core))
     flow = Flow(top, seed=1, folder=OUTPUT / board.name / f"bare-{name}")
-    timing = flow.route().clocks["cores"]
+    flow.synthesise()
 
     modules = json.loads(flow.netlist.read_text("utf-8"))["modules"]
     cells = Counter(
@@ -49,6 +50,5 @@ def measure(core: wiring.Component, board: Board, *, name: str, mhz: float) -> C
         flip_flops=total("SB_DFF", "TRELLIS_FF"),
         block_ram=total("SB_RAM40", "DP16KD"),
         single_port_ram=total("SB_SPRAM"),
-        fmax_mhz=timing.fmax_mhz,
-        critical_path=timing.critical_path,
+        fmax_mhz=flow.route().clocks["cores"].fmax_mhz if route else None,
     )

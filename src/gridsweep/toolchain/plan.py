@@ -34,7 +34,8 @@ def synthesis(board: Board) -> tuple[list[str], str]:
         # Eight LUT4s and their muxes make each LUT7, which costs more room than it gains in speed.
         return [*BEFORE_SYNTHESIS], "-nowidelut"
     ultra_plus = board.part.startswith("iCE40UP")
-    options = "-device u -spram -dsp" if ultra_plus else "-device hx"
+    # Eight cells share a clock enable, so on the small chip an enable for a few is made of logic.
+    options = "-device u -spram -dsp" if ultra_plus else "-device hx -dffe_min_ce_use 6"
     # Yosys 0.71 shuffles a block RAM's contents with XORs, so a spare, undefined bit wipes out a
     # defined one. Choose the RAMs as it would, and zero their spare bits before it goes on.
     up_to_block_ram = (
