@@ -6,25 +6,20 @@ quickly than single bits. Synthesis keeps only the bits that matter.
 
 from collections.abc import Callable
 
-from amaranth.hdl import Cat, Const, Module, Signal, Value
+from amaranth.hdl import Cat, Const, Module, Value
 from amaranth.utils import exact_log2
 
-from gridsweep.hdl.merge.pipeline import wire
+from gridsweep.hdl.merge.pipeline import apart, wire
 
 Search = Callable[[Module, Value], Value]
 
 
 def shallow(build: Search) -> Search:
-    """Synthesise a search by itself, so that it has as few levels of logic as it can.
-
-    Yosys otherwise saves cells by making it as slow as the slowest path of any clock in the chip.
-    """
+    """Gives a search as few levels of logic as it can have."""
 
     def build_apart(m: Module, bits: Value) -> Value:
-        apart = Module()
-        m.submodules += apart
-        apart.d.comb += Signal(name="apart", attrs={"keep_hierarchy": 1}).eq(1)
-        return wire(apart, build(apart, wire(m, bits, "searched")), "found")
+        inner = apart(m)
+        return wire(inner, build(inner, wire(m, bits, "searched")), "found")
 
     return build_apart
 

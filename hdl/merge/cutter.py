@@ -12,7 +12,6 @@ from gridsweep.hdl.merge.pipeline import (
     register,
     slot_stages,
     west,
-    wire,
 )
 from gridsweep.hdl.merge.runs import Backfill, Boundary, Runs, after
 
@@ -43,18 +42,17 @@ class Cutter(RowStage):
         (older,) = earlier_rows(m, "cells", self.i.above, slots, 0, rows=1)
         before = Boundary(m, older, self.i.above, slots[0])
         leaving = register(m, begun.word & before.inside_below & ~drawn.word, "leaving")
-        leaving = wire(m, leaving & ~backfill.fill(drawn.word, before.runs, slots[0]), "leaving")
+        cuts = register(m, leaving & ~backfill.fill(drawn.word, before.runs, slots[0]), "cuts")
         above, below = register(m, self.i.above, "above"), register(m, self.i.below, "below")
         m.d.comb += [
-            self.o.slot.eq(slots[1 - LEAD]),
-            self.o.above.eq(register(m, older, "older")),
-            self.o.above_cuts.eq(register(m, begun.word & before.inside_above, "older_cuts")),
-            self.o.below.eq(above),
-            self.o.below_cuts.eq(leaving),
+            self.o.slot.eq(slots[2 - LEAD]),
+            self.o.above.eq(register(m, older, "older", 2)),
+            self.o.above_cuts.eq(register(m, begun.word & before.inside_above, "older_cuts", 2)),
+            self.o.below.eq(register(m, above, "above")),
+            self.o.below_cuts.eq(cuts),
         ]
 
         # Stage 2 finds the points that forbid a chord by themselves, and the hopeful cuts.
-        cuts = register(m, leaving, "cuts")
         boundary = Boundary(m, above, below, slots[1])
         runs = boundary.runs.later(m)
         corners = register(m, boundary.corners, "corners")
@@ -73,11 +71,10 @@ class Cutter(RowStage):
         self, m: Module, vetoes: Value, hopeful: Value, runs: Runs, slots: dict[int, data.View]
     ) -> tuple[Value, Runs]:
         """Stages 2 to 4: the right ends of the runs with no veto and no third hopeful cut."""
-        second = register(m, hopeful & after(m, hopeful, runs, slots[2]), "second")
-        hopeful, vetoes = register(m, hopeful, "hopeful"), register(m, vetoes, "vetoes")
-        runs = runs.later(m)
+        not_first = register(m, hopeful & after(m, hopeful, runs, slots[2]), "not_first")
+        vetoes, runs = register(m, vetoes, "vetoes"), runs.later(m)
 
-        vetoes = register(m, vetoes | hopeful & after(m, second, runs, slots[3]), "vetoes")
+        vetoes = register(m, vetoes | not_first & after(m, not_first, runs, slots[3]), "vetoes")
         runs = runs.later(m)
 
         chord_ends = ~(runs.to_right | vetoes | after(m, vetoes, runs, slots[4]))

@@ -25,16 +25,17 @@ class ChordFinder(RowStage):
         backfill.survey(register(m, coming.corners, "coming"), coming.runs.later(m), slots[1])
 
         boundary = Boundary(m, above, below, slots[0])
-        on_right = backfill.fill(boundary.corners, boundary.runs, slots[0])
-        corners = register(m, boundary.corners, "corners")
-        on_left = after(m, corners, boundary.runs.later(m), slots[1])
-        on_chord = on_left & on_right | corners & (on_left | on_right)
+        corner_on_right = backfill.fill(boundary.corners, boundary.runs, slots[0])
+        corners, runs = register(m, boundary.corners, "corners"), boundary.runs.later(m)
+        corner_on_left = after(m, corners, runs, slots[1]) ^ runs.to_right & ~corners
+        has_left_end = register(m, corner_on_left | corners & runs.to_right, "has_left_end")
+        has_right_end = register(m, corner_on_right | corners & runs.to_left, "has_right_end")
 
         m.d.comb += [
             self.o.slot.eq(slots[2 - LEAD]),
             self.o.above.eq(register(m, above, "above", 2)),
             self.o.below.eq(register(m, below, "below", 2)),
-            self.o.on_chord.eq(register(m, on_chord, "on_chord")),
+            self.o.on_chord.eq(has_left_end & has_right_end),
         ]
         return m
 

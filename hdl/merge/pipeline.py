@@ -61,6 +61,20 @@ def wire(m: Module, value: Value, name: str) -> Signal:
     return signal
 
 
+def apart(m: Module, name: str | None = None) -> Module:
+    """A submodule that is synthesised by itself.
+
+    Yosys saves cells by making every path as slow as the slowest that it sees, on any clock.
+    """
+    inner = Module()
+    inner.d.comb += Signal(name="apart", attrs={"keep_hierarchy": 1}).eq(1)
+    if name is None:
+        m.submodules += inner
+    else:
+        m.submodules[name] = inner
+    return inner
+
+
 def slot_stages(m: Module, slot: data.View, last: int) -> dict[int, data.View]:
     """The slot of the word in each stage. A component's input words are in stage 0."""
     stages = {-LEAD: slot}

@@ -50,12 +50,15 @@ class Boundary:
         self.corners = self.up_corners | self.down_corners
 
 
+def _sum(m: Module, starts: Value, links: Value, carry_in: Value | int) -> Signal:
+    # The carry enters through an extra low bit, which keeps the sum to one carry chain.
+    return wire(m, (Cat(1, links) + Cat(carry_in, starts))[1:], "sum")
+
+
 def carries(m: Module, marks: Value, links: Value, carry_in: Value | int) -> Signal:
     """Bit x + 1 is set where link x is set, and bit x is set or marked."""
     starts = wire(m, marks & links, "starts")
-    # The carry enters through an extra low bit, which keeps the sum to one carry chain.
-    total = Cat(1, links) + Cat(carry_in, starts)
-    return wire(m, total[1:] ^ links ^ starts, "carries")
+    return wire(m, _sum(m, starts, links, carry_in) ^ links ^ starts, "carries")
 
 
 def carries_leftward(m: Module, marks: Value, runs: Runs, carry_in: Value | int) -> Signal:
@@ -63,12 +66,15 @@ def carries_leftward(m: Module, marks: Value, runs: Runs, carry_in: Value | int)
 
 
 def after(m: Module, marks: Value, runs: Runs, slot: data.View) -> Value:
-    """The points that have a mark to their left in the same run."""
+    """Whether a point has a mark to its left in the same run.
+
+    This is the bare sum, so it is inverted at the points that are unmarked and joined to the right.
+    """
     carry = Signal()
-    reached = carries(m, marks, runs.to_right, carry)
+    total = _sum(m, marks & runs.to_right, runs.to_right, carry)
     with m.If(slot.valid):
-        m.d.sync += carry.eq(reached[-1])
-    return reached[:-1]
+        m.d.sync += carry.eq(total[-1])
+    return total[:-1]
 
 
 class Backfill:

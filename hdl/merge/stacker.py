@@ -47,6 +47,7 @@ class Stacker(wiring.Component):
         old_lefts, old_rights = edges(m, i.above, i.above_cuts, slots[0])
         new_lefts, new_rights = edges(m, i.below, i.below_cuts, slots[0])
         alike = Runs(Cat(0, register(m, i.above & i.below, "joined") & ~(old_lefts ^ new_lefts)))
+        # A right edge of both rows is either a left edge too or not joined, as ``after`` needs.
         goes_on = old_rights & new_rights & after(m, old_lefts, alike, slots[1])
         changes = wire(m, Mux(slots[1].valid, ~goes_on, 0), "changes")
         closes = register(m, old_rights & changes, "closes")
@@ -63,7 +64,7 @@ class Stacker(wiring.Component):
             m.d.sync += y.eq(Mux(slots[1].first_row, -self.lag, y + 1))
 
         m.d.comb += [
-            o.valid.eq(slot.valid & any_set(m, closes | opens) | slot.job_end),
+            o.valid.eq(slot.valid & any_set(m, Cat(closes, opens)) | slot.job_end),
             o.p.closes.eq(closes),
             o.p.opens.eq(opens),
             o.p.lefts.eq(lefts),

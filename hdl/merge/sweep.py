@@ -13,11 +13,12 @@ from gridsweep.hdl.merge.events import Splitter, events_layout
 from gridsweep.hdl.merge.framer import Framer
 from gridsweep.hdl.merge.look_ahead import ChordFinder, LookAhead
 from gridsweep.hdl.merge.pacer import Pacer
+from gridsweep.hdl.merge.pipeline import apart
 from gridsweep.hdl.merge.stacker import Stacker
 from gridsweep.hdl.merge.tops import Tops
 from gridsweep.hdl.ports import MAX_SIZE, MergingCore
 
-IN_FLIGHT = 8
+IN_FLIGHT = 9
 """The most words of events that the row pipeline gives after the framer is paused."""
 
 
@@ -90,8 +91,10 @@ class Sweep(MergingCore):
         pacer = Pacer(**sizes, delay=max(1, lag - 1))
         stages = [framer, *(stage(**sizes) for stage in rule), Stacker(**sizes, lag=lag)]
 
+        adders = apart(m, "rows")
         for stage in [pacer, *stages]:
-            m.submodules[type(stage).__name__.lower()] = EnableInserter(advance)(stage)
+            parent = m if stage in (pacer, framer) else adders
+            parent.submodules[type(stage).__name__.lower()] = EnableInserter(advance)(stage)
         for source, sink in pairwise(stages):
             wiring.connect(m, source.o, sink.i)
         m.d.comb += [pacer.i.slot.eq(framer.o.slot), pacer.i.cells.eq(framer.o.cells)]
