@@ -47,7 +47,7 @@ def spiral(size: int) -> Grid:
     for near in range(1, size // 2 - 3, 3):
         far = size - near
         corners += [(near, near), (far, near), (far, far), (near + 3, far)]
-    return corridor(size, corners)
+    return corridor(size, corners).T  # So a horizontal chord is spare, and its tree is the path.
 
 
 def snake(size: int) -> Grid:
