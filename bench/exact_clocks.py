@@ -6,6 +6,7 @@ from gridsweep.grid import Grid
 from gridsweep.hdl.exact.exact import Exact
 from gridsweep.merging.exact import minimum
 from gridsweep.merging.partition import first_fault
+from gridsweep.protocol import Tag
 from gridsweep.sim.benches.exact_maps import HARD_MAPS
 from gridsweep.sim.compiled import CompiledCore
 from tests.maps import public_maps
@@ -13,12 +14,14 @@ from tests.maps import public_maps
 
 def figures(core: CompiledCore, chip: str, grid: Grid) -> list[str]:
     """Clocks, clocks a cell and time."""
-    if grid.shape[0] > core.core.max_height or grid.shape[1] > core.core.max_width:
+    design = design_for(chip, "exact")
+    limits = design.limits()
+    if grid.shape[0] > limits[Tag.EXACT_HEIGHT] or grid.shape[1] > limits[Tag.EXACT_WIDTH]:
         return ["too large", "", ""]
     (merge,) = core.merge([grid])
     if first_fault(grid, merge.rectangles) or len(merge.rectangles) != minimum(grid):
         raise AssertionError(f"the {chip} core did not give the minimum partition")
-    seconds = merge.clocks / design_for(chip, "exact").clock_mhz / 1e6
+    seconds = merge.clocks / design.clock_mhz / 1e6
     return [f"{merge.clocks:,}", f"{merge.clocks / grid.size:.2f}", duration(seconds)]
 
 

@@ -2,9 +2,10 @@
 
 from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from amaranth.sim import Simulator, SimulatorContext
+from amaranth.sim import Simulator
 
 from gridsweep.grid import Grid
 from gridsweep.hdl.exact.exact import Exact
@@ -32,7 +33,7 @@ def passes(lines: Lines) -> list[Planes]:
     """The store after each pass over a map that is one word wide."""
     matcher, planes, states = Matcher(GEOMETRY), lines.planes(), []
 
-    async def store(ctx: SimulatorContext) -> None:
+    async def store(ctx: Any) -> None:
         ctx.set(matcher.last.as_value(), place(len(lines.cells) - 1, 0))
         ctx.set(matcher.start, 1)
         reads, idle = [0, 0], ROW_CLOCKS
@@ -57,7 +58,7 @@ def passes(lines: Lines) -> list[Planes]:
 
 
 def panel(grid: Grid, lines: Lines, planes: Planes, title: str) -> picture.Panel:
-    points, layers = np.dstack(np.indices(lines.cells.shape)[::-1]), []
+    points, layers = np.indices(lines.cells.shape)[::-1].transpose(1, 2, 0), []
     for member, chords in (("live", lines.horizontal), ("reached", lines.vertical)):
         for line in (line for line, chord in chords if chord):
             colour = FOREST if planes[member][line].any() else IDLE

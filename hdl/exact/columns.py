@@ -6,7 +6,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.exact.planes import VERTICAL, Geometry, delayed
+from gridsweep.hdl.exact.planes import NO_COLLISIONS, VERTICAL, Geometry, delayed
 from gridsweep.hdl.exact.rows import any_later
 from gridsweep.hdl.merge.pipeline import register, wire
 
@@ -70,7 +70,7 @@ class Columns(wiring.Component):
     def row_before(self, m: Module, name: str, word: Value, slot: data.View) -> Value:
         """Keeps ``word``, whose turn is ``slot``, and gives it back beside the next row's ``i``."""
         m.submodules[f"{name}_row"] = row = memory.Memory(
-            shape=len(word), depth=2 ** len(slot.place.word), init=[], attrs={"no_rw_check": 1}
+            shape=len(word), depth=2 ** len(slot.place.word), init=[], attrs=NO_COLLISIONS
         )
         write, read = row.write_port(), row.read_port(domain="comb")
         m.d.comb += [write.addr.eq(slot.place.word), write.data.eq(word), write.en.eq(slot.valid)]

@@ -7,6 +7,7 @@ the line's state, so nothing needs a pointer or a name.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 from amaranth.hdl import Module, Signal
 from amaranth.lib import data, wiring
@@ -33,6 +34,9 @@ READ_CLOCKS = 2
 
 ROW_CLOCKS = 4
 """The least from a word to the same word of the next row, which needs its result."""
+
+NO_COLLISIONS: dict[str, Any] = {"no_rw_check": 1}
+"""Tells synthesis that no word of a memory is wanted on the clock that writes it."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +90,7 @@ class Geometry:
 
 def delayed(m: Module, slot: data.View, clocks: int) -> list[data.View]:
     """``slot`` now, a clock ago and so on."""
-    slots = [slot]
+    slots: list[Any] = [slot]
     for clock in range(1, clocks + 1):
         slots.append(Signal(slot.shape(), name=f"slot{clock}"))
         m.d.sync += slots[-1].eq(slots[-2])

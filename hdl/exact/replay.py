@@ -1,6 +1,6 @@
 """Reading the map back, with the chords to draw."""
 
-from typing import Any
+from typing import Any, cast
 
 from amaranth.hdl import Cat, Module, Signal
 from amaranth.lib import data, fifo, stream, wiring
@@ -59,7 +59,7 @@ class Replay(wiring.Component):
         m.submodules.queue = queue = fifo.SyncFIFOBuffered(width=2 * width, depth=QUEUE_DEPTH)
         raster = Raster(m, self.start, self.corner.x[exact_log2(width) :], self.corner.y)
         room, in_flight = Signal(), Signal(READ_CLOCKS + 1)
-        m.d.sync += room.eq(queue.level < QUEUE_DEPTH - IN_FLIGHT)
+        m.d.sync += room.eq(cast(Any, queue).level < QUEUE_DEPTH - IN_FLIGHT)
         m.d.sync += in_flight.eq(Cat(raster.step, in_flight))
         m.d.comb += [raster.step.eq(raster.running & room), self.reading.eq(raster.running)]
 

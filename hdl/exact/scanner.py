@@ -4,7 +4,7 @@ from amaranth.hdl import Cat, Module, Mux, Signal
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from gridsweep.hdl.exact.planes import READ_CLOCKS, ROW_CLOCKS, Geometry, delayed
+from gridsweep.hdl.exact.planes import NO_COLLISIONS, READ_CLOCKS, ROW_CLOCKS, Geometry, delayed
 from gridsweep.hdl.merge.pipeline import register
 
 
@@ -69,7 +69,7 @@ class Scanner(wiring.Component):
 
         # The two halves of the stack swap with the direction: one is read as the other is written.
         m.submodules.stack = stack = memory.Memory(
-            shape=len(y), depth=2 << len(y), init=[], attrs={"no_rw_check": 1}
+            shape=len(y), depth=2 << len(y), init=[], attrs=NO_COLLISIONS
         )
         push, pop = stack.write_port(), stack.read_port(domain="comb")
         pushed, left = Signal(len(y) + 1), Signal(len(y) + 1)

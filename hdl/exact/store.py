@@ -10,6 +10,7 @@ from gridsweep.hdl.exact.planes import (
     CROSSING,
     HORIZONTAL,
     MARKS,
+    NO_COLLISIONS,
     READ_CLOCKS,
     SHAPE,
     VERTICAL,
@@ -72,7 +73,7 @@ class Store(wiring.Component):
         return m
 
     def bank(self, m: Module, name: str, target: Value, written: Value, enable: Value) -> Value:
-        attrs: dict[str, Any] = {"no_rw_check": 1}
+        attrs = dict(NO_COLLISIONS)
         if self.single_port and len(written) > 1:
             attrs["ram_style"] = "huge"
         depth = self.geometry.max_height << len(self.place.word)
