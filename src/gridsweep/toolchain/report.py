@@ -124,7 +124,7 @@ def read_clocks(report: dict[str, Any], real_mhz: dict[str, float]) -> dict[str,
             mhz=round(real_mhz[name], 3),
             held_to_mhz=round(timing["constraint"], 3),
             fmax_mhz=round(timing["achieved"], 3),
-            critical_path=describe_path(paths.get((f"posedge {net}",) * 2, [])),
+            critical_path=describe_path(paths.get((f"posedge {net}", f"posedge {net}"), [])),
         )
         for name, (net, timing) in zip(CLOCKS, nets, strict=True)
     }
