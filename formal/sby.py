@@ -48,7 +48,7 @@ def missing_tools() -> list[str]:
 
 
 def job_file(proof: Proof, harness: Harness) -> str:
-    """The task ``trace`` is for finding a counterexample, which ``BDD`` does not give."""
+    """The task ``trace`` finds a counterexample: ``BDD`` gives none, and ``PDR`` can be slow to."""
     mode, engine = proof.method
     assert (mode == "bmc") == bool(harness.clocks)
     depth = harness.clocks + 2 if harness.clocks else LONGEST_COVER
@@ -110,6 +110,6 @@ def run(name: str, proof: Proof) -> str | None:
     (folder / "top.il").write_text(harness.netlist())
     (folder / "job.sby").write_text(job_file(proof, harness))
     failure = run_task(folder, "claims")
-    if failure and proof.method == BDD:
+    if failure and "counterexample" not in failure:
         failure += f"\nfor a counterexample, run the task `trace` of {folder / 'job.sby'}"
     return failure or run_task(folder, "covers")
