@@ -48,68 +48,61 @@ class Framer(wiring.Component):
         m = Module()
         slot, shift = self.o.slot, exact_log2(self.word_width)
 
-        width = Signal(SIZE_BITS, reset_less=True)
-        rows_left = Signal(SIZE_BITS, reset_less=True)
+        # A job passes through these in turn. A flag for each keeps ``slot.valid`` shallow.
+        idle, checking, starting, in_rows = Signal(init=1), Signal(), Signal(), Signal()
+        width, rows_left = (Signal(SIZE_BITS, reset_less=True) for _ in range(2))
+        first_row, row_end, refused = (Signal(reset_less=True) for _ in range(3))
         clear_rows = Signal(self.lag + 1, reset_less=True)  # In unary, this one included.
         index = Signal.like(slot.index, reset_less=True)
         last_index, cells_in_last = width[shift:][: len(index)], width[:shift]
 
-        # Each of these is worked out a clock early, to keep it off the path to ``cells.ready``.
-        first_row, row_end, refused = (Signal(reset_less=True) for _ in range(3))
-        in_map = ~clear_rows[0]
         last_is_clear = register(m, cells_in_last == 0, "last_is_clear")
         one_word = register(m, last_index == 0, "one_word")
+        next_to_last = register(m, (last_index - 1)[: len(index)], "next_to_last")
         last_row = register(m, rows_left == 1, "last_row")
+
+        in_map = ~clear_rows[0]
         takes_cells = in_map & ~(row_end & last_is_clear)
+        m.d.comb += [
+            self.job.ready.eq(idle & ~self.pause),
+            self.cells.ready.eq(in_rows & ~self.pause & takes_cells),
+            slot.valid.eq(in_rows & ~self.pause & (self.cells.valid | ~takes_cells)),
+            slot.index.eq(index),
+            slot.first_row.eq(first_row),
+            slot.row_end.eq(row_end),
+            slot.refused.eq(refused),
+        ]
 
-        m.d.comb += [slot.index.eq(index), slot.first_row.eq(first_row)]
-        m.d.comb += [slot.row_end.eq(row_end), slot.refused.eq(refused)]
+        row_ends = slot.valid & row_end
+        accepts, map_ends = self.job.valid & self.job.ready, row_ends & clear_rows[-1]
+        ending, row_ended = Signal(), Signal()
+        m.d.comb += slot.job_end.eq(ending)
+        m.d.sync += [
+            idle.eq(idle & ~accepts | ending),
+            checking.eq(accepts),
+            starting.eq(checking),
+            in_rows.eq(starting & ~refused | in_rows & ~map_ends),
+            ending.eq(starting & refused | map_ends),
+            row_ended.eq(row_ends & in_map),  # A row is long enough for its count to trail.
+        ]
 
-        # A row is long enough for its count to trail by a clock.
-        row_ended = Signal()
-        m.d.sync += row_ended.eq(slot.valid & row_end & in_map)
-        with m.If(row_ended):
+        with m.If(idle):
+            m.d.sync += [width.eq(self.job.p.width), rows_left.eq(self.job.p.height)]
+        with m.Elif(row_ended):
             m.d.sync += rows_left.eq(rows_left - 1)
+        with m.If(checking):
+            m.d.sync += refused.eq((width == 0) | (width > self.max_width) | (rows_left == 0))
 
-        with m.FSM():
-            with m.State("IDLE"):
-                m.d.comb += self.job.ready.eq(~self.pause)
-                m.d.sync += [width.eq(self.job.p.width), rows_left.eq(self.job.p.height)]
-                with m.If(self.job.valid & ~self.pause):
-                    m.next = "CHECK"
+        with m.If(~in_rows | slot.valid):
+            with m.If(~in_rows | row_end):
+                m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(~in_rows)]
+                m.d.sync += clear_rows.eq(Mux(in_rows, Cat(last_row | ~in_map, clear_rows), 0))
+            with m.Else():
+                m.d.sync += [index.eq(index + 1), row_end.eq(index == next_to_last)]
 
-            with m.State("CHECK"):
-                m.d.sync += refused.eq((width == 0) | (width > self.max_width) | (rows_left == 0))
-                m.next = "START"
-
-            with m.State("START"):
-                m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(1)]
-                m.d.sync += clear_rows.eq(0)
-                with m.If(refused):
-                    m.next = "END"
-                with m.Else():
-                    m.next = "ROWS"
-
-            with m.State("ROWS"):
-                m.d.comb += self.cells.ready.eq(takes_cells & ~self.pause)
-                with m.If((self.cells.valid | ~takes_cells) & ~self.pause):
-                    m.d.comb += slot.valid.eq(1)
-                    m.d.sync += [index.eq(index + 1), row_end.eq(index + 1 == last_index)]
-                    with m.If(row_end):
-                        m.d.sync += [index.eq(0), row_end.eq(one_word), first_row.eq(0)]
-                        m.d.sync += clear_rows.eq(Cat(last_row | ~in_map, clear_rows))
-                        with m.If(clear_rows[-1]):
-                            m.next = "END"
-
-            with m.State("END"):
-                m.d.comb += slot.job_end.eq(1)
-                m.next = "IDLE"
-
-        spare = register(
-            m, (Const(-1, self.word_width) << cells_in_last)[: self.word_width], "spare"
-        )
+        spare = (Const(-1, self.word_width) << cells_in_last)[: self.word_width]
         taken = register(m, Mux(in_map, self.cells.payload, 0), "taken")
-        trimmed = Mux(register(m, row_end, "row_end"), taken & ~spare, taken)
+        trimmed = Mux(register(m, row_end, "row_end"), taken & ~register(m, spare, "spare"), taken)
         m.d.comb += self.o.cells.eq(register(m, trimmed, "cells", LEAD - 1))
         if self.guided:
             m.d.comb += self.o.chords.eq(register(m, self.chords, "chords", LEAD))

@@ -113,6 +113,7 @@ class Backfill:
         marks, runs = register(m, marks, "marks"), runs.later(m)
 
         held = Signal(reset_less=True)  # For a run that goes right through later words.
-        note = wire(m, Mux(self._pop, self._head, held), "note")
-        m.d.sync += held.eq(note)
-        return mirror(m, carries_leftward(m, marks, runs, runs.links[-1] & note)[:-1])
+        with m.If(self._pop):
+            m.d.sync += held.eq(self._head)
+        note = self._pop & self._head | ~self._pop & runs.links[-1] & held
+        return mirror(m, carries_leftward(m, marks, runs, note)[:-1])

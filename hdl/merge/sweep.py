@@ -91,9 +91,9 @@ class Sweep(MergingCore):
         pacer = Pacer(**sizes, delay=max(1, lag - 1))
         stages = [framer, *(stage(**sizes) for stage in rule), Stacker(**sizes, lag=lag)]
 
-        adders = apart(m, "rows")
+        head, rows = apart(m, "head"), apart(m, "rows")
         for stage in [pacer, *stages]:
-            parent = m if stage in (pacer, framer) else adders
+            parent = head if stage in (pacer, framer) else rows
             parent.submodules[type(stage).__name__.lower()] = EnableInserter(advance)(stage)
         for source, sink in pairwise(stages):
             wiring.connect(m, source.o, sink.i)
