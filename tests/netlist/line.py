@@ -3,7 +3,7 @@
 from collections import deque
 
 from gridsweep.protocol import BAUD
-from tests.netlist.gates import Circuit, nets, reduce_to_gates
+from tests.netlist.gates import PLLS, Circuit, nets, reduce_to_gates
 
 SAMPLES = 4  # Of the tx pin, in each bit's time.
 LOCK_SECONDS = 50e-6
@@ -17,7 +17,7 @@ def pll_stand_in(cell, oscillator):
     def number(name):
         return int(settings[name], 2)
 
-    if cell["type"] == "EHXPLLL_stand_in":
+    if cell["type"].startswith("EHXPLLL"):
         assert pins["CLKI"] == oscillator and pins["RST"] == pins["STDBY"] == [0]
         assert settings["FEEDBK_PATH"] == "CLKOP" and pins["CLKFB"] == pins["CLKOP"]
         up = number("CLKFB_DIV") * number("CLKOP_DIV")
@@ -25,7 +25,7 @@ def pll_stand_in(cell, oscillator):
 
     assert (pins["RESETB"], pins["BYPASS"], settings["FEEDBACK_PATH"]) == ([1], [0], "SIMPLE")
     ratio = (number("DIVF") + 1) / (number("DIVR") + 1) / 2 ** number("DIVQ")
-    if cell["type"] == "SB_PLL40_CORE_stand_in":
+    if cell["type"].startswith("SB_PLL40_CORE"):
         assert pins["REFERENCECLK"] == oscillator
         return oscillator, pins["PLLOUTGLOBAL"], ratio
     assert pins["PACKAGEPIN"] == oscillator
@@ -39,7 +39,7 @@ class NetlistLine:
         top = reduce_to_gates(netlist, ice40=ice40)
         self.pins = {name: nets(port["bits"]) for name, port in top["ports"].items()}
         cells = top["cells"].values()
-        (pll,) = (cell for cell in cells if cell["type"].endswith("_stand_in"))
+        (pll,) = (cell for cell in cells if cell["type"].startswith(PLLS))
         reference, output, ratio = pll_stand_in(pll, self.pins["osc"])
         self.core_hz = oscillator_hz * ratio
         clocks = [(reference, 1 / oscillator_hz), (output, 1 / self.core_hz)]
