@@ -5,7 +5,7 @@ from amaranth.back import rtlil
 from amaranth.hdl import IOPort
 
 from gridsweep.errors import InputError
-from gridsweep.hdl.boards.pll import ECP5, ICE40, Ice40Pll, choose
+from gridsweep.hdl.boards.pll import ECP5, ICE40, Ecp5Pll, Ice40Pll, choose
 from gridsweep.hdl.boards.table import BOARDS
 
 
@@ -59,3 +59,11 @@ def test_ice40_parameters_are_those_of_icepll(oscillator, output, from_icepll):
     netlist = rtlil.convert(Ice40Pll(IOPort(1, name="osc"), choose(ICE40, oscillator, output)))
     parameters = re.findall(r"parameter \\(\w+) (\d+)$", netlist, re.MULTILINE)
     assert {name: int(value) for name, value in parameters} == from_icepll
+
+
+@pytest.mark.parametrize(("oscillator", "output"), [(25e6, 100e6), (25e6, 212.5e6), (48e6, 228e6)])
+def test_ecp5_dividers_give_the_frequency(oscillator, output):
+    netlist = rtlil.convert(Ecp5Pll(IOPort(1, name="osc"), choose(ECP5, oscillator, output)))
+    divide = {name: int(value) for name, value in re.findall(r"\\(\w+)_DIV (\d+)", netlist)}
+    vco = oscillator / divide["CLKI"] * divide["CLKFB"] * divide["CLKOP"]
+    assert vco / divide["CLKOS"] == pytest.approx(output)

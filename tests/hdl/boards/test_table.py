@@ -67,3 +67,13 @@ def test_the_pll_comes_close_to_every_design_of_the_board(name):
     assert "default" in DESIGNS[board.chip]
     for design in DESIGNS[board.chip].values():
         assert board.clock_for(design.clock_mhz).output_hz < 1.03e6 * design.clock_mhz
+
+
+def test_each_board_is_built_for_the_part_that_it_carries():
+    assert {name: board.part for name, board in BOARDS.items()} == {
+        "icebreaker": "iCE40UP5K",
+        "icestick": "iCE40HX1K",
+        "ulx3s-12f": "LFE5U-12F",
+        "ulx3s-85f": "LFE5U-85F",
+        "orangecrab": "LFE5U-25F",
+    }

@@ -1,0 +1,9 @@
+"""Faults to plant in the gateware, each with the test that should catch it."""
+
+from tests.faults import boards, count, exact, link, merge
+
+FAULTS = {
+    f"{fault.module}:{fault.name}": fault
+    for part in (boards, count, link, merge, exact)
+    for fault in part.FAULTS
+}

@@ -1,0 +1,71 @@
+from tests.faults.fault import Fault
+
+PARTS = "tests/hdl/count/test_parts.py"
+UNFOLDED = "tests/hdl/count/test_bench.py::test_bench[unfolded]"
+FOLDED = "tests/hdl/count/test_bench.py::test_bench[folded]"
+GROUPS = "tests/hdl/count/test_bench.py::test_bench[four-groups]"
+TREE = "tests/hdl/count/test_bench.py::test_bench[tree-15]"
+MEMO = "tests/hdl/count/test_bench.py::test_bench[memo-narrow]"
+
+FAULTS = (
+    Fault(
+        "count/popcount",
+        "carry-of-the-wrong-bits",
+        "majority(four ^ e, f, g)",
+        "majority(four, f, g)",
+        f"{PARTS}::test_popcount[40]",
+    ),
+    Fault(
+        "count/accumulator",
+        "carry-outlives-clear",
+        "[value.eq(self.start), carries.eq(0)]",
+        "[value.eq(self.start)]",
+        UNFOLDED,
+    ),
+    Fault(
+        "count/accumulator",
+        "tally-carries-early",
+        "segment.all()",
+        "segment[1:].all()",
+        f"{PARTS}::test_tally_is_right_on_every_clock",
+    ),
+    Fault("count/bank", "lanes-overlap", "start=start - n)", "start=start - min(n, 12))", GROUPS),
+    Fault(
+        "count/lane",
+        "table-read-past-its-edge",
+        " & (missing[column_bits:] == 0)",
+        "",
+        "tests/hdl/count/test_counter.py::test_folded_counter_on_every_grid",
+    ),
+    Fault("count/plan", "empty-grid-halved", "down.any() & ~job.sliced", "~job.sliced", UNFOLDED),
+    Fault("count/plan", "slice-halved", "down.any() & ~job.sliced", "down.any()", UNFOLDED),
+    Fault("count/counter", "aborted-job-answers", "owed & ~self.abort", "owed", FOLDED),
+    Fault(
+        "count/tree",
+        "largest-grid-refused",
+        "down + right > self.max_steps",
+        "down + right >= self.max_steps",
+        TREE,
+    ),
+    Fault(
+        "count/memo",
+        "row-shares-a-word",
+        "mapped & (row_ends | used.all())",
+        "mapped & used.all()",
+        MEMO,
+    ),
+    Fault(
+        "count/row",
+        "overflow-from-above-lost",
+        "left[at] | above[at] | carries",
+        "left[at] | carries",
+        "tests/hdl/count/test_memo.py::test_a_huge_count_that_is_walled_off_is_no_overflow",
+    ),
+    Fault(
+        "count/textbook",
+        "last-candidate-skipped",
+        "(candidate == 0)",
+        "(candidate <= 1)",
+        "tests/hdl/count/test_bench.py::test_bench[textbook]",
+    ),
+)

@@ -1,0 +1,22 @@
+from pathlib import Path
+from typing import NamedTuple
+
+PROJECT = Path(__file__).parents[2]
+
+
+class Fault(NamedTuple):
+    """In ``hdl/MODULE.py``, ``right`` becomes ``wrong``; then ``test`` should fail."""
+
+    module: str
+    name: str
+    right: str
+    wrong: str
+    test: str
+
+    def path(self, project):
+        return project / "hdl" / f"{self.module}.py"
+
+    def planted_in(self, source):
+        if (found := source.count(self.right)) != 1:
+            raise LookupError(f"hdl/{self.module}.py holds {self.right!r} {found} times, not once")
+        return source.replace(self.right, self.wrong)

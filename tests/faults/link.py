@@ -1,0 +1,78 @@
+from tests.faults.fault import Fault
+
+LINK = "tests/host/test_link.py"
+BOARD = "tests/host/test_board.py"
+DEVICE = "tests/hdl/link/test_device.py"
+
+FAULTS = (
+    Fault(
+        "link/framing",
+        "any-crc-will-do",
+        "crc.register == RESIDUE",
+        "1",
+        f"{LINK}::test_streams_longer_than_the_window_survive_faults",
+    ),
+    Fault(
+        "link/framing",
+        "escape-not-escaped",
+        "byte.matches(FLAG, ESCAPE)",
+        "byte.matches(FLAG)",
+        f"{LINK}::test_bytes_that_need_escaping_get_through",
+    ),
+    Fault(
+        "link/rings",
+        "full-inbox-overwritten",
+        "written != self.consumed ^ self.window",
+        "1",
+        f"{LINK}::test_a_host_that_ignores_the_window_overwrites_nothing",
+    ),
+    Fault(
+        "link/rings",
+        "full-outbox-overwritten",
+        "written != acked ^ self.window",
+        "written != self.sent ^ self.window",
+        f"{LINK}::test_a_full_outbox_still_holds_what_has_to_be_sent_again",
+    ),
+    Fault(
+        "link/channel",
+        "any-version-obeyed",
+        "byte == protocol.VERSION",
+        "1",
+        f"{LINK}::test_the_device_answers_but_does_not_obey_what_it_does_not_know",
+    ),
+    Fault(
+        "link/channel",
+        "offset-half-checked",
+        "in_order & (byte == inbox.received[8:])",
+        "in_order",
+        f"{LINK}::test_either_byte_of_a_wrong_offset_is_a_gap",
+    ),
+    Fault(
+        "link/uart",
+        "samples-at-the-edge",
+        "self.clocks_per_bit // 2 - 1",
+        "0",
+        f"{LINK}::test_a_baud_error_costs_no_retry",
+    ),
+    Fault(
+        "link/bay",
+        "frozen-clocks-counted",
+        "accepted | running & busy",
+        "accepted | busy",
+        f"{BOARD}::test_clocks_leave_out_the_wait_for_the_link",
+    ),
+    Fault(
+        "link/handover",
+        "beat-delivered-twice",
+        "[self.o.valid.eq(0), taken.eq(~taken)]",
+        "[taken.eq(~taken)]",
+        f"{BOARD}::test_clocks_leave_out_the_wait_for_the_link",
+    ),
+    Fault(
+        "link/power_up",
+        "always-passes",
+        "checksum == self.checksum",
+        "1",
+        f"{DEVICE}::test_a_wrong_answer_at_power_up_shows_as_failed",
+    ),
+)

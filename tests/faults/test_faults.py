@@ -1,0 +1,27 @@
+import ast
+
+import pytest
+
+from tests.faults import FAULTS
+from tests.faults.fault import PROJECT
+from tests.faults.trial import Copy
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_the_fault_still_applies(name):
+    fault = FAULTS[name]
+    source = fault.path(PROJECT).read_text()
+    assert ast.dump(ast.parse(fault.planted_in(source))) != ast.dump(ast.parse(source))
+
+
+def test_every_test_that_a_fault_names_exists(tmp_path):
+    status, output = Copy(tmp_path).pytest("--collect-only", *{f.test for f in FAULTS.values()})
+    assert status == 0, output
+
+
+def test_only_a_verdict_on_the_gateware_is_a_catch(tmp_path):
+    copy, fault = Copy(tmp_path), FAULTS["boards/top:no-wait-for-block-ram"]
+    assert copy.escape(fault) is None
+    assert "survived" in copy.escape(fault._replace(wrong=fault.right))
+    unbuildable = fault._replace(right="locked = Signal()", wrong="assert False")
+    assert "without judging" in copy.escape(unbuildable)
