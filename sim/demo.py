@@ -45,7 +45,7 @@ def run_bench(name: str) -> str:
         core = Sweep(word_width=8, max_width=32)
         bench, settings = merging, merging.settings(core)
     elif name == "exact":
-        core = Exact(max_width=32, max_height=16, word_width=8, lanes=8)
+        core = Exact(max_width=27, max_height=20, word_width=8, lanes=16)
         bench, settings = merging, merging.settings(core, exact, same_rectangles=False)
     else:
         core = COUNTING_CORES[name]()
