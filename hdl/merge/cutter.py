@@ -8,12 +8,14 @@ from gridsweep.hdl.merge.pipeline import (
     LEAD,
     RowMemory,
     RowStage,
+    apart,
     earlier_rows,
     register,
     slot_stages,
     west,
+    wire,
 )
-from gridsweep.hdl.merge.runs import Backfill, Boundary, Runs, after
+from gridsweep.hdl.merge.runs import Backfill, Boundary, Runs, after, after_starts
 
 CUT_ROWS = ("above", "above_cuts", "below", "below_cuts")
 """Two rows, each with the cells that have a cut down their left side."""
@@ -52,26 +54,32 @@ class Cutter(RowStage):
             self.o.below_cuts.eq(cuts),
         ]
 
-        # Stage 2 finds the points that forbid a chord by themselves, and the hopeful cuts.
+        # Stage 2 finds the points that forbid a chord by themselves, and the cuts that run on,
+        # less the first in each run.
         boundary = Boundary(m, above, below, slots[1])
         runs = boundary.runs.later(m)
         corners = register(m, boundary.corners, "corners")
-        candidates = cuts | register(m, boundary.down_corners, "down_corners")
+        down_corners = register(m, boundary.down_corners, "down_corners")
+        meets_corner = register(m, self.i.meets_corner, "meets_corner", 2)
+        runs_on = register(m, self.i.runs_on, "runs_on", 2)
+        candidates = cuts | down_corners
         begun.write(candidates, slots[2])
         wall_or_settled = ~runs.inner & (~corners | cuts)
-        vetoes = wall_or_settled | candidates & register(m, self.i.meets_corner, "meets_corner", 2)
-        hopeful = candidates & register(m, self.i.runs_on, "runs_on", 2)
+        vetoes = wall_or_settled | candidates & meets_corner
+        # Built apart, this is one LUT and shares none, which is all that a UP5K has time for.
+        starts = wire(apart(m), (cuts | down_corners) & runs_on & runs.to_right, "starts")
+        not_first = candidates & runs_on & after_starts(m, starts, runs, slots[2])
 
-        chord_ends, runs = self.decide(m, vetoes, hopeful, runs, slots)
+        chord_ends, runs = self.decide(m, vetoes, not_first, runs, slots)
         drawn.write(chord_ends, slots[5])
         backfill.survey(chord_ends, runs, slots[5])
         return m
 
     def decide(
-        self, m: Module, vetoes: Value, hopeful: Value, runs: Runs, slots: dict[int, data.View]
+        self, m: Module, vetoes: Value, not_first: Value, runs: Runs, slots: dict[int, data.View]
     ) -> tuple[Value, Runs]:
-        """Stages 2 to 4: the right ends of the runs with no veto and no third hopeful cut."""
-        not_first = register(m, hopeful & after(m, hopeful, runs, slots[2]), "not_first")
+        """Stages 3 and 4: the right ends of the runs with no veto and no third cut that runs on."""
+        not_first = register(m, not_first, "not_first")
         vetoes, runs = register(m, vetoes, "vetoes"), runs.later(m)
 
         vetoes = register(m, vetoes | not_first & after(m, not_first, runs, slots[3]), "vetoes")

@@ -68,9 +68,10 @@ class Splitter(wiring.Component):
 
         wanted = wire(m, Mux(more, pending, busy), "wanted")
         borrowed = wire(m, (wanted - 1)[:parts], "borrowed")
-        lowest, crowded = ~highest(m, mirror(m, wanted)), several(m, wanted)
+        lowest = ~highest(m, mirror(m, wanted))
+        crowded = Mux(more, several(m, pending), coming_valid & several(m, busy))
         with m.If(advance):
-            m.d.sync += [place.eq(lowest), more.eq(crowded & (more | coming_valid))]
+            m.d.sync += [place.eq(lowest), more.eq(crowded)]
             m.d.sync += [passed.eq(borrowed & ~wanted), pending.eq(borrowed & wanted)]
 
             for name in ("closes", "tops" if self.with_tops else "opens", "lefts"):

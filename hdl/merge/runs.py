@@ -70,8 +70,13 @@ def after(m: Module, marks: Value, runs: Runs, slot: data.View) -> Value:
 
     This is the bare sum, so it is inverted at the points that are unmarked and joined to the right.
     """
+    return after_starts(m, marks & runs.to_right, runs, slot)
+
+
+def after_starts(m: Module, starts: Value, runs: Runs, slot: data.View) -> Value:
+    """``after``, for marks that are all joined to the right."""
     carry = Signal()
-    total = _sum(m, marks & runs.to_right, runs.to_right, carry)
+    total = _sum(m, starts, runs.to_right, carry)
     with m.If(slot.valid):
         m.d.sync += carry.eq(total[-1])
     return total[:-1]

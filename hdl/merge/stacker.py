@@ -14,10 +14,9 @@ from gridsweep.hdl.merge.runs import Runs, after
 
 
 def edges(m: Module, cells: Value, cuts: Value, slot: data.View) -> tuple[Value, Value]:
-    """The left and right edges of a row's segments, a clock later."""
+    """The left and right edges of a row's segments."""
     cells_west = west(m, cells, slot)
-    lefts, rights = cells & (cuts | ~cells_west), cells_west & (cuts | ~cells)
-    return register(m, lefts, "lefts"), register(m, rights, "rights")
+    return cells & (cuts | ~cells_west), cells_west & (cuts | ~cells)
 
 
 class Stacker(wiring.Component):
@@ -46,7 +45,11 @@ class Stacker(wiring.Component):
 
         old_lefts, old_rights = edges(m, i.above, i.above_cuts, slots[0])
         new_lefts, new_rights = edges(m, i.below, i.below_cuts, slots[0])
-        alike = Runs(Cat(0, register(m, i.above & i.below, "joined") & ~(old_lefts ^ new_lefts)))
+        alike = Runs(Cat(0, register(m, i.above & i.below & ~(old_lefts ^ new_lefts), "alike")))
+        old_lefts = register(m, old_lefts, "old_lefts")
+        old_rights = register(m, old_rights, "old_rights")
+        new_rights = register(m, new_rights, "new_rights")
+
         # A right edge of both rows is either a left edge too or not joined, as ``after`` needs.
         goes_on = old_rights & new_rights & after(m, old_lefts, alike, slots[1])
         changes = wire(m, Mux(slots[1].valid, ~goes_on, 0), "changes")
