@@ -16,7 +16,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import platformdirs
-from amaranth.back import rtlil
+from amaranth.back import rtlil  # pyright: ignore[reportAttributeAccessIssue]
 from amaranth.lib import wiring
 from filelock import FileLock
 
@@ -72,7 +72,9 @@ def library_for(top: wiring.Component, parameters: object = None) -> Path:
 def library_by_netlist(top: wiring.Component) -> Path:
     netlist = rtlil.convert(top, name="top", emit_src=False)
     ports = ", ".join(f"chunks(top.p_{name.replace('_', '__')})" for name in port_names(top))
-    harness = f"#define PORTS {ports}\n" + (files(__package__) / "harness.cc").read_text("utf-8")
+    harness = f"#define PORTS {ports}\n" + (files("gridsweep.sim") / "harness.cc").read_text(
+        "utf-8"
+    )
 
     library = cache_folder() / f"{digest(netlist, harness)}.so"
     if not library.exists():

@@ -88,19 +88,16 @@ def main(examples: Path) -> int:
         partial(show_merge, examples / "gridmancer.txt", "exact"),
         partial(show_merge, examples / "eppstein.txt", "exact"),
     ]
+    heading = "Jobs through the link, on gateware that the first run compiles"
     sections = {
         "cocotb benches on Icarus": benches,
-        f"Jobs through the link, on gateware that the first run compiles\n{Row(*Row._fields)}": jobs,
+        f"{heading}\n{Row(*Row._fields)}": jobs,
     }
     failures = 0
     with ProcessPoolExecutor() as pool:
-        # The merging cores take longest to compile, so they start first.
-        started = {
-            task: pool.submit(attempt, task)
-            for task in [*jobs[4:6], *benches, *jobs[:4], *jobs[6:]]
-        }
-        for heading, tasks in sections.items():
-            print(f"\n{heading}", flush=True)
+        started = {task: pool.submit(attempt, task) for task in (*benches, *jobs)}
+        for title, tasks in sections.items():
+            print(f"\n{title}", flush=True)
             for task in tasks:
                 line, passed = started[task].result()
                 print(line, flush=True)

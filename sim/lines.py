@@ -42,7 +42,8 @@ class SimulatedLine:
 
     def write(self, data: bytes) -> None:
         unsent = self._outgoing.buffer[self._outgoing.moved :]
-        self._outgoing.load(np.concatenate([unsent, np.frombuffer(data, np.uint8)[:, None]]))
+        added = np.frombuffer(data, np.uint8).astype(np.uint32)
+        self._outgoing.load(np.concatenate([unsent, added[:, None]]))
 
     def read(self, timeout: float) -> bytes:
         deadline = self.now() + timeout

@@ -87,7 +87,8 @@ class Row(wiring.Component):
         m.submodules.counts = counts = memory.Memory(
             shape=len(latest), depth=2 ** len(self.right), init=[]
         )
-        counts.attrs["no_rw_check"] = 1  # No read needs the word that is being written.
+        # No read needs the word that is being written.
+        counts.attrs["no_rw_check"] = 1  # pyright: ignore[reportArgumentType]
         write, read = counts.write_port(), counts.read_port(domain="comb")
         older, stored = Signal.like(latest), Signal.like(latest)
         two_wide, three_wide = Signal(), Signal()

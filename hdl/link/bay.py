@@ -80,7 +80,7 @@ class Bay(wiring.Component):
             m.d.comb += beats.payload.eq(self.output.payload)
 
     def _feed(
-        self, m: Module, running: Signal, cells: stream.Interface, *, output_waiting: Signal
+        self, m: Module, running: Signal, cells: stream.Interface, *, output_waiting: Value
     ) -> None:
         m.submodules.feeder = feeder = Feeder(word_width=len(cells.payload))
         m.submodules.words = words = Handover(len(cells.payload), i_domain="sync", o_domain="core")

@@ -1,5 +1,7 @@
 """A design's cores behind the link: at the byte stream, and at the UART's pins."""
 
+from typing import Any
+
 from amaranth.hdl import ClockDomain, ClockSignal, DomainRenamer, Module, ResetInserter, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.cdc import FFSynchronizer
@@ -74,7 +76,8 @@ class ByteDevice(wiring.Component):
         wiring.connect(m, wiring.flipped(self.line_in), channel.line_in)
         wiring.connect(m, channel.line_out, wiring.flipped(self.line_out))
 
-        m.domains.core = core = ClockDomain(local=True)
+        core: Any = ClockDomain(local=True)  # The type stubs lack its signals.
+        m.domains.core = core
         m.d.comb += core.clk.eq(ClockSignal("sync"))
         m.submodules.core_reset = FFSynchronizer(resetting, core.rst, o_domain="core", init=1)
 

@@ -15,7 +15,8 @@ def position(window: int) -> range:
 def ring(m: Module, window: int, *, write: Value, at: Value, byte: Value, read_at: Value) -> Value:
     """Add a ring's memory, and return the byte that ``read_at`` named a clock ago."""
     m.submodules.memory = memory = Memory(shape=8, depth=window, init=[])
-    memory.attrs["no_rw_check"] = 1  # A byte is never used in the clock that writes its place.
+    # A byte is never used in the clock that writes its place.
+    memory.attrs["no_rw_check"] = 1  # pyright: ignore[reportArgumentType]
     writer, reader = memory.write_port(), memory.read_port(domain="comb")
     m.d.comb += [writer.en.eq(write), writer.addr.eq(at), writer.data.eq(byte)]
     m.d.comb += reader.addr.eq(read_at)

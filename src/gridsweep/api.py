@@ -81,7 +81,9 @@ def count(
         paths = count_on_cpu(
             down, right, method=method, fold=fold, modulus=modulus, progress=progress
         )
-        return Counted(paths, method, None, *((1, fold) if method == "counter" else (None, None)))
+        if method == "counter":
+            return Counted(paths, method, lanes=1, fold=fold)
+        return Counted(paths, method)
 
     command = core_for(method, ("counter", "tree", "memo"))
     job = Job(command, down, right, modulus=(modulus or 0) if method == "memo" else 0)

@@ -11,7 +11,10 @@ import click
 
 from gridsweep.errors import GridsweepError
 
-COMMANDS = "count merge compare check info path mesh build flash selftest serve export".split()  # noqa: SIM905
+COMMANDS = [
+    *("count", "merge", "compare", "check", "info", "path", "mesh"),
+    *("build", "flash", "selftest", "serve", "export"),
+]
 INTERRUPTED = 130  # What a shell reports for Ctrl-C.
 
 
