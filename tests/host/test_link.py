@@ -3,6 +3,7 @@
 import functools
 import math
 import random
+import re
 from collections import Counter
 
 import numpy as np
@@ -17,6 +18,7 @@ from gridsweep.merging.sweep import sweep
 from gridsweep.protocol import BAUD, DEVICE_HEADER, HOST_HEADER, Command, Kind, State
 from gridsweep.sim.lines import PinLine
 from tests.host.lines import FAULTS, SMALL, DyingHost, FaultyLine, Impostor, Killed
+from tests.maps import ROOT
 
 USB_DELAY = 0.016
 CHECKERBOARD = np.indices((64, 64)).sum(axis=0) % 2 == 0
@@ -98,9 +100,10 @@ def test_more_output_than_input_loses_nothing():
     assert np.array_equal(rectangles, sweep(CHECKERBOARD))
 
 
-def test_bytes_that_need_escaping_get_through():
+@pytest.mark.parametrize("height", [0x7E, 0x7D])
+def test_bytes_that_need_escaping_get_through(height):
     row = np.unpackbits(np.array([0x7E, 0x7D] * 16, np.uint8), bitorder="little")
-    check_merge(Board(fresh_line()), np.tile(row, (0x7E, 1)).astype(bool))
+    check_merge(Board(fresh_line()), np.tile(row, (height, 1)).astype(bool))
 
 
 @pytest.mark.parametrize(
@@ -186,3 +189,19 @@ def test_a_full_outbox_still_holds_what_has_to_be_sent_again():
     faulty = FaultyLine(fresh_line(), seed=0, spacing=3000)
     check_merge(Board(faulty), CHECKERBOARD)
     assert any(way == "in" for way, _ in faulty.faults)
+
+
+def test_a_device_far_slower_than_the_polls_is_still_heard():
+    line = fresh_line()
+    line.hz = 7000  # A frame now takes longer than the wait between two polls.
+    check_count(Board(line), 7, 3)
+
+
+def test_the_example_on_the_protocol_page_is_what_the_device_says():
+    page = (ROOT / "docs" / "protocol.md").read_text("utf-8")
+    turns = re.findall(r"host:([\s\dA-F]+)device:([\s\dA-F]+)", page)
+    line = fresh_line()
+    for sent, answer in turns:
+        line.write(bytes.fromhex(sent))
+        assert b"".join(iter(lambda: line.read(0.004), b"")) == bytes.fromhex(answer)
+    assert len(turns) == 2

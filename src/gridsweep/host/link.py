@@ -80,7 +80,9 @@ class Link:
         quiet_since = self._wrote_at
         if self._asking == Kind.DATA:
             quiet_since = max(quiet_since, self._heard_at)
-        if self.transport.now() - quiet_since >= POLL_SECONDS:
+        # Each OPEN cuts short the answer to the one before, so a slow device needs ever more time.
+        patience = max(POLL_SECONDS, (self._wrote_at - self._heard_at) / 2)
+        if self.transport.now() - quiet_since >= patience:
             self._send()
 
     def _take(self, frame: bytes) -> bytes:

@@ -1,0 +1,75 @@
+import math
+import re
+import shlex
+
+import numpy as np
+import pytest
+
+import gridsweep
+from tests.maps import ROOT, drawn
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_python_examples_run(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert names["gridsweep"] is gridsweep
+
+
+def test_the_readme_commands_run(cli, monkeypatch, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    lines = re.findall(r"^gridsweep (.*)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    commands = [shlex.split(line, comments=True) for line in lines if "/dev/" not in line]
+    assert [cli(*command).status for command in commands] == [0] * 6
+
+
+def test_every_public_name_is_documented():
+    page = (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert [name for name in gridsweep.__all__ if f"`{name}" not in page] == []
+
+
+def test_check_gives_the_fault_or_the_minimum():
+    grid = drawn("#./##")
+    assert gridsweep.check(grid, [[0, 0, 1, 1], [0, 1, 1, 1], [1, 1, 1, 1]]).minimum == 2
+    assert "gap at cell (1, 1)" in gridsweep.check(grid, [[0, 0, 1, 2]]).fault
+
+
+@pytest.mark.parametrize("method", ["counter", "tree", "memo"])
+def test_every_core_counts_with_a_modulus(method):
+    counted = gridsweep.count(np.int64(9), 6, method=method, modulus=1000, on="sim")
+    assert (counted.count, counted.method) == (math.comb(15, 6) % 1000, method)
+    assert (counted.fold is not None) == (method == "counter")
+
+
+def test_the_memo_core_counts_through_a_map():
+    blocked = np.zeros((5, 5))
+    blocked[1, 2] = 1
+    assert gridsweep.count_map(blocked, on="sim").count == 40
+
+
+@pytest.mark.parametrize(
+    ("job", "message"),
+    [
+        (lambda: gridsweep.count(34, on="sim"), "at most 40 steps .*, not 68"),
+        (lambda: gridsweep.count(70, on="sim", method="memo"), "overflows the memo core's 128"),
+        (lambda: gridsweep.count(1, 4096, on="sim", method="memo"), "at most 4096 points"),
+        (lambda: gridsweep.count(65536, 1, on="sim", method="memo"), "at most 65535 steps"),
+        (lambda: gridsweep.count(3, on="sim", method="memo", modulus=2**32), "32 bits of modulus"),
+        (lambda: gridsweep.count(3, on="sim", method="formula"), "runs only on the CPU"),
+        (lambda: gridsweep.count(3, on="sim", lanes=0), "1 to 1024 lanes, not 0"),
+        (lambda: gridsweep.count(3, on="sim", fold=65), "0 to 64 bits, not 65"),
+        (lambda: gridsweep.count(3, method="tree", fold=2), "belong to the counter"),
+        (lambda: gridsweep.count_map([[0]], method="tree"), "only memo"),
+        (lambda: gridsweep.merge([[1]], algorithm="greedy", on="sim"), "runs only on the CPU"),
+        (lambda: gridsweep.merge([[1] * 513], algorithm="exact", on="sim"), "512 .*sweep"),
+        (lambda: gridsweep.merge([[1], [1, 1]]), "same length"),
+        (lambda: gridsweep.merge([1, 1]), "2 dimensions"),
+        (lambda: gridsweep.check([[1]], [[0, 0, 1.5, 1]]), "four integers"),
+    ],
+)
+def test_a_job_that_cannot_be_done_says_why(job, message):
+    with pytest.raises(gridsweep.InputError, match=message):
+        job()
