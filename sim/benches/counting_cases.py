@@ -92,6 +92,7 @@ def slices(core: Counter, rng: random.Random) -> Iterator[Case]:
 
     yield around(top, top, top - reach)
     yield around(0, reach, 0)
+    yield sliced(core, 2, 2, min(top, 15 >> core.fold), 0)  # A square, yet not to be halved.
     for bit in range(width):
         edge = rng.randint(0, top) >> bit << bit | 1 << bit
         yield around(edge - 1, edge + rng.randint(0, reach), edge - 1 - rng.randint(1, reach))

@@ -52,7 +52,7 @@ FAULTS = (
         "samples-at-the-edge",
         "self.clocks_per_bit // 2 - 1",
         "0",
-        f"{LINK}::test_a_baud_error_costs_no_retry",
+        "tests/hdl/link/test_uart.py",
     ),
     Fault(
         "link/bay",

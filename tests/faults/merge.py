@@ -1,7 +1,7 @@
 from tests.faults.fault import Fault
 
 NARROW = "tests/hdl/merge/test_sweep_bench.py::test_bench[2-8-2]"
-QUEUED = "tests/hdl/merge/test_sweep_bench.py::test_bench[16-64-4-4]"
+STALLS = "tests/hdl/merge/test_long_stalls.py::test_long_stalls_lose_nothing"
 BULK = "tests/hdl/merge/test_sweep.py"
 GUIDED = "tests/hdl/merge/test_guided.py"
 
@@ -39,8 +39,10 @@ FAULTS = (
         "self.i.chords",
         f"{GUIDED}::test_the_right_chords_give_the_minimum",
     ),
-    Fault("merge/tops", "read-while-stalled", "read.en.eq(i.ready)", "read.en.eq(1)", NARROW),
-    Fault("merge/buffers", "queue-overflows", "words - slack", "words", QUEUED),
+    Fault(
+        "merge/tops", "read-while-stalled", "read.en.eq(i.ready)", "read.en.eq(1)", f"{STALLS}[0]"
+    ),
+    Fault("merge/buffers", "queue-overflows", "words - slack", "words", f"{STALLS}[4]"),
     Fault(
         "merge/emitter",
         "valid-waits-for-ready",
