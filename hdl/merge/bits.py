@@ -19,7 +19,7 @@ def shallow(build: Search) -> Search:
 
     def build_apart(m: Module, bits: Value) -> Value:
         inner = apart(m)
-        return wire(inner, build(inner, wire(m, bits, "searched")), "found")
+        return wire(inner, build(inner, wire(inner, bits, "searched")), "found")
 
     return build_apart
 

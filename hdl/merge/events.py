@@ -1,5 +1,8 @@
 """Where rectangles close and open, and how words of such events are split into narrower ones."""
 
+from functools import reduce
+from operator import or_
+
 from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
@@ -66,10 +69,10 @@ class Splitter(wiring.Component):
         with m.If(i.ready):
             m.d.sync += [word.eq(coming), word_valid.eq(coming_valid)]
 
-        wanted = wire(m, Mux(more, pending, busy), "wanted")
+        wanted = wire(m, Mux(more, pending, reduce(or_, busy)), "wanted")
         borrowed = wire(m, (wanted - 1)[:parts], "borrowed")
         lowest = ~highest(m, mirror(m, wanted))
-        crowded = Mux(more, several(m, pending), coming_valid & several(m, busy))
+        crowded = Mux(more, several(m, pending), coming_valid & several(m, reduce(or_, busy)))
         with m.If(advance):
             m.d.sync += [place.eq(lowest), more.eq(crowded)]
             m.d.sync += [passed.eq(borrowed & ~wanted), pending.eq(borrowed & wanted)]
@@ -89,15 +92,16 @@ class Splitter(wiring.Component):
             m.d.comb += o.p.left.eq(nearest)
         return m
 
-    def intake(self, m: Module) -> tuple[data.View, Value, Value]:
-        """The next word, whether there is one, and which of its parts hold an event."""
+    def intake(self, m: Module) -> tuple[data.View, Value, list[Value]]:
+        """The next word, whether there is one, and masks of the parts that hold an event."""
         i, part = self.i, self.part
-        events = wire(m, i.p.closes if self.with_tops else i.p.closes | i.p.opens, "events")
+        masks = [i.p.closes] if self.with_tops else [i.p.closes, i.p.opens]
         if part == 1:
-            return i.p, i.valid, events
+            return i.p, i.valid, masks  # Left apart, so that each use takes one LUT, not two.
+        events = wire(m, reduce(or_, masks), "events")
         word, valid = Signal.like(i.p, reset_less=True), Signal()
         busy = Signal(self.width // part, reset_less=True)
         with m.If(i.ready):
             m.d.sync += [word.eq(i.p), valid.eq(i.valid)]
             m.d.sync += busy.eq(Cat(events.word_select(n, part).any() for n in range(len(busy))))
-        return word, valid, busy
+        return word, valid, [busy]
