@@ -64,11 +64,13 @@ def visits(core: Counter, *, longest_slice: int | None = None) -> Harness:
 
     before = Signal(range(most + core.lanes + 1))
     checking, examined = h.seen(started) & fits, before
-    for lane in core._bank.lanes:
-        value = unskewed(h, lane.counter.value, lane.counter.segments, lane.valid_lag)
-        h.claim(value + examined == high, when=checking & lane.orders.valid)
-        h.claim(value >= low, when=checking & lane.orders.valid)
-        examined += checking & lane.orders.valid
+    groups = core._bank._groups
+    for lead, group in zip(reversed(range(len(groups))), groups, strict=True):
+        for lane in group:  # Each group works a clock ahead of the next.
+            value = unskewed(h, lane.counter.value, lane.counter.segments, lane.valid_lag + lead)
+            valid = h.past(checking & lane.orders.valid, lead)
+            h.claim((value + examined == high) & (value >= low), when=valid)
+            examined += valid
     m.d.sync += before.eq(examined)
 
     h.claim(core.result.p.overflow == ~fits, when=answered)

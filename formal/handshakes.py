@@ -1,10 +1,14 @@
 """The stream rules at the cores' ports, for sources and sinks that do anything lawful."""
 
 from formal.harness import Harness
-from gridsweep.hdl.ports import CountingCore, MergingCore
+from gridsweep.hdl.count.counter import Counter
+from gridsweep.hdl.count.memo import Memo
+from gridsweep.hdl.count.tree import Tree
+from gridsweep.hdl.exact.exact import Exact
+from gridsweep.hdl.merge.sweep import Sweep
 
 
-def counting(core: CountingCore) -> Harness:
+def counting(core: Counter | Tree | Memo) -> Harness:
     """A result waits unchanged until it is taken, and answers a job that was not aborted."""
     h = Harness()
     h.m.submodules.core = core
@@ -21,7 +25,7 @@ def counting(core: CountingCore) -> Harness:
     return h
 
 
-def merging(core: MergingCore) -> Harness:
+def merging(core: Sweep | Exact) -> Harness:
     """A rectangle waits unchanged until it is taken."""
     h = Harness()
     h.m.submodules.core = core

@@ -2,16 +2,22 @@
 
 from typing import Any
 
-from amaranth.asserts import AnyConst, AnySeq, Initial
-from amaranth.back import rtlil
+from amaranth.asserts import (
+    AnyConst,  # pyright: ignore[reportAttributeAccessIssue]
+    AnySeq,  # pyright: ignore[reportAttributeAccessIssue]
+    Initial,  # pyright: ignore[reportAttributeAccessIssue]
+)
+from amaranth.back import rtlil  # pyright: ignore[reportAttributeAccessIssue]
 from amaranth.hdl import (
     Assert,
     Assume,
     ClockDomain,
+    ClockSignal,
     Const,
     Cover,
     Module,
     Mux,
+    ResetSignal,
     Signal,
     Value,
     ValueLike,
@@ -31,15 +37,15 @@ class Harness:
     def __init__(self, *, clocks: int | None = None, resets: bool = True) -> None:
         self.clocks = clocks
         self.m = Module()
-        self.m.domains.sync = self._domain = ClockDomain()
-        self.reset = self._domain.rst
+        self.m.domains.sync = ClockDomain()
+        self.reset = ResetSignal()
         self.m.d.comb += self.reset.eq(
             Initial() | (self.anything() if resets and not clocks else 0)
         )
         self.time_is_up = self.count(1, clocks) == clocks if clocks else Const(0)
 
     def netlist(self) -> str:
-        return rtlil.convert(self.m, ports=[self._domain.clk])
+        return rtlil.convert(self.m, ports=[ClockSignal()])
 
     def anything(self, width: int = 1) -> Signal:
         """A value that the solver chooses anew on each clock."""
@@ -51,13 +57,13 @@ class Harness:
 
     def claim(self, condition: ValueLike, *, when: ValueLike = 1) -> None:
         broken = Value.cast(when).bool() & ~Value.cast(condition).bool()
-        self.m.d.comb += Assert(~self._happens(broken), src_loc_at=1)
+        self.m.d.comb += Assert(~self._happens(broken), None, src_loc_at=1)
 
     def assume(self, condition: ValueLike) -> None:
-        self.m.d.comb += Assume(condition, src_loc_at=1)
+        self.m.d.comb += Assume(condition, None, src_loc_at=1)
 
     def cover(self, condition: Value) -> None:
-        self.m.d.comb += Cover(self._happens(condition), src_loc_at=1)
+        self.m.d.comb += Cover(self._happens(condition), None, src_loc_at=1)
 
     def past(self, value: ValueLike, clocks: int = 1) -> Value:
         """``value`` as it was ``clocks`` ago, or zero if there has been a reset since."""
