@@ -8,7 +8,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "examples"
-SHARED = ROOT.parent / "shared" / "maps"
+SHARED = (ROOT.parent / "shared" / "maps").resolve()
 
 
 def drawn(picture):

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -14,18 +15,27 @@ from tests.maps import EXAMPLES
 GRIDSWEEP = [sys.executable, "-m", "gridsweep.cli.main"]
 
 
+@contextmanager
 def start(*arguments):
-    pipe = subprocess.PIPE
-    return subprocess.Popen([*GRIDSWEEP, *arguments], stdout=pipe, stderr=pipe, text=True)
+    with subprocess.Popen(
+        [*GRIDSWEEP, *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell's background jobs ignore Ctrl-C, and their children would too.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 @pytest.fixture(scope="module")
 def port():
     with start("serve") as server:
-        try:
-            yield server.stdout.readline().strip()
-        finally:
-            server.send_signal(signal.SIGINT)
+        yield server.stdout.readline().strip()
+        server.send_signal(signal.SIGINT)
         assert server.wait(30) == 0
         assert "Traceback" not in server.stderr.read()
 
