@@ -115,8 +115,9 @@ def count_map(
 
     if not grid.size:
         raise InputError("a map with no cells has no start")
-    check_job(*grid.shape, modulus)
-    job = Job(Command.MEMO, grid.shape[0] - 1, grid.shape[1] - 1, grid, modulus or 0)
+    down, right = grid.shape[0] - 1, grid.shape[1] - 1
+    check_job(down, right, modulus)
+    job = Job(Command.MEMO, down, right, grid, modulus or 0)
     refuse_early(on, job)
     with attach(on, Command.MEMO) as board:
         paths, clocks = count_on(board, job, verify=verify, progress=progress)
