@@ -127,15 +127,15 @@ UP5K_EXACT = ExactSpec(256, 256, word_width=8, lanes=8, single_port=True)
 TABLE = (
     Design("hx1k", "default", 48, (CounterSpec(lanes=1, fold=30),), window=512),
     Design("up5k", "default", 48, (FOLDED, UP5K_SWEEP), seed=5, window=2048),
-    Design("up5k", "counter", 73.5, (CounterSpec(lanes=27, fold=0),), window=512),
+    Design("up5k", "counter", 76.5, (CounterSpec(lanes=27, fold=0),), seed=3, window=512),
     Design("up5k", "paths", 30, (TreeSpec(), MemoSpec(max_width=512, count_width=64))),
-    Design("up5k", "exact", 30, (UP5K_EXACT,)),
+    Design("up5k", "exact", 25.5, (UP5K_EXACT,)),
     Design("25f", "default", 100, (FOLDED, ECP5_SWEEP)),
-    Design("25f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
+    Design("25f", "paths", 75, (TreeSpec(), ECP5_MEMO)),
     Design("85f", "default", 100, (FOLDED, ECP5_SWEEP)),
     Design("85f", "counter", 183, (CounterSpec(lanes=384, fold=0),)),
-    Design("85f", "sweep", 90, (WIDE_SWEEP,)),
-    Design("85f", "paths", 100, (TreeSpec(), ECP5_MEMO)),
+    Design("85f", "sweep", 106.25, (WIDE_SWEEP,)),
+    Design("85f", "paths", 75, (TreeSpec(), ECP5_MEMO)),
     Design("85f", "exact", 81.25, (ECP5_EXACT,)),
 )
 

@@ -37,11 +37,12 @@ def reduce_to_gates(netlist, *, ice40):
     netlist.with_name("models.v").write_text(
         ice40_models() if ice40 else (HERE / "block_ram.v").read_text()
     )
+    # Yosys leaves unknown cells be.
+    netlist.write_text(re.sub(rf"\b({'|'.join(PLLS)})\b", r"\1_stand_in", netlist.read_text()))
     models = "models.v" if ice40 else "+/ecp5/cells_sim.v models.v"
     script = [
         f"read_verilog -defer -nomem2reg -DNO_ICE40_DEFAULT_ASSIGNMENTS {models}",
         f"read_verilog {netlist.name}",
-        *(f"chtype -map {pll} {pll}_stand_in" for pll in PLLS),  # Yosys leaves unknown cells be.
         "hierarchy -top top; proc -norom; opt_expr; opt_clean; memory_collect; techmap",
         "opt_expr -mux_bool; opt_merge; opt_clean -purge; setattr -unset src",
         "flatten -wb -noscopeinfo; opt_clean -purge; write_json gates.json",
