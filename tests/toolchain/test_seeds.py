@@ -7,7 +7,13 @@ import pytest
 
 from gridsweep.errors import GridsweepError
 from gridsweep.toolchain import bitstream, yowasp
+from gridsweep.toolchain.failure import ToolError
 from tests.toolchain.stand_in import StandIn
+
+NO_PLACEMENT = """
+Info:          ICESTORM_LC:    1250/   1280    97%
+ERROR: Unable to find legal placement for cell 'a' of type 'ICESTORM_LC' after 10001 attempts
+"""
 
 
 @pytest.fixture
@@ -24,6 +30,9 @@ def build(tmp_path, monkeypatch):
                 (folder / product).touch()
             if "--seed" in command:
                 placed.append(int(command[-1]))
+                if reached[placed[-1] - 1] is None:
+                    (folder / log).write_text(NO_PLACEMENT)
+                    raise ToolError("nextpnr-ice40 failed")
                 fmax = {
                     "CLOCK_cores": {"constraint": 48, "achieved": reached[placed[-1] - 1]},
                     "osc$SB_IO_IN": {"constraint": 12, "achieved": 50},
@@ -54,6 +63,21 @@ def test_the_seeds_run_out_and_are_not_tried_again(build):
     placed, error = build([47] * 9)
     assert placed == [1, 2, 3, 4] and "only 47 MHz, after seeds 1 to 4; try" in error
     assert build([]) == ([], error)
+
+
+def test_a_seed_that_finds_no_placement_is_passed_over_and_remembered(build, caplog):
+    caplog.set_level(logging.INFO, "gridsweep")
+    placed, report = build([None, 47, None, 50])
+    assert (placed, report.seed, report.missed_seeds) == ([1, 2, 3, 4], 4, [1, 2, 3])
+    assert caplog.messages[0] == "seed 1 found no placement; trying seed 2"
+    assert build([]) == ([], report)
+
+
+@pytest.mark.parametrize(("seed", "tried"), [(None, [1, 2, 3, 4]), (2, [2])])
+def test_a_design_that_no_seed_places_does_not_fit(build, seed, tried):
+    placed, error = build([None] * 9, seed)
+    assert placed == tried
+    assert "not fit the iCE40HX1K: nextpnr found no placement for 1,250 of its 1,280" in error
 
 
 def test_a_wide_miss_tries_no_other_seed(build):

@@ -76,7 +76,7 @@ def describe(flow: Flow, report: Report) -> str:
         rows[name] = f"{crossing.ns:.1f} ns, may take {crossing.bound_ns:.1f} ns"
     if report.missed_seeds:
         missed = ", ".join(map(str, report.missed_seeds))
-        rows["seed"] = f"{report.seed}, after {missed} missed timing"
+        rows["seed"] = f"{report.seed}, after {missed} failed"
     rows["bitstream"] = str(flow.bitstream)
     return "\n".join(f"{label:<20}{value}" for label, value in rows.items())
 
@@ -88,9 +88,9 @@ def command(board: str, design: str, as_json: bool, **changes: Any) -> None:
     """Build a bitstream, and report its size and timing.
 
     The files go to build/BOARD/DESIGN in the working folder, and are reused while nothing that
-    goes into them changes. Lanes, fold, clock and seed default to the design's own. A design that
-    does not fit or misses timing leaves no bitstream. After a narrow miss a few more seeds are
-    tried, unless you give --seed.
+    goes into them changes. Lanes, fold and clock default to the design's own. A design that does
+    not fit or misses timing leaves no bitstream. If seed 1 finds no placement or misses narrowly, a
+    few more are tried, unless you give --seed.
 
     \b
     Examples:

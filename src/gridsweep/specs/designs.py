@@ -17,8 +17,8 @@ class Design:
     """A set of cores behind the link.
 
     ``clock_mhz`` is the least that the cores run at. ``faster`` takes its place on a device of each
-    higher speed that the chip is sold in. ``seed`` is for the placer, and ``window`` is the bytes
-    that the link buffers in each direction.
+    higher speed that the chip is sold in. ``window`` is the bytes that the link buffers in each
+    direction.
     """
 
     chip: str
@@ -26,7 +26,6 @@ class Design:
     clock_mhz: float
     cores: tuple[Spec, ...]
     faster: tuple[float, ...] = ()
-    seed: int = 1
     window: int = 4096
 
     def limits(self) -> dict[Tag, int]:
@@ -69,8 +68,7 @@ UP5K_EXACT = ExactSpec(256, 256, word_width=8, lanes=8, single_port=True)
 TABLE = (
     Design("hx1k", "default", 48, (CounterSpec(lanes=1, fold=30),), (96, 132), window=512),
     Design("up5k", "default", 48, (FOLDED, UP5K_SWEEP), window=2048),
-    # This one fills 92% of its chip, and with seed 1 the placer stalls.
-    Design("up5k", "counter", 76.5, (CounterSpec(lanes=27, fold=0),), seed=2, window=512),
+    Design("up5k", "counter", 76.5, (CounterSpec(lanes=27, fold=0),), window=512),
     Design("up5k", "tree", 66, (TreeSpec(lanes=64),), window=512),
     Design("up5k", "paths", 30, (TreeSpec(), UP5K_MEMO)),
     Design("up5k", "exact", 42, (UP5K_EXACT,)),

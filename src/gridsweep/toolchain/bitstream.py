@@ -64,7 +64,7 @@ def flow_for(
         try_pins(top, folder / "trial")
     return Flow(
         top,
-        seed=design.seed if seed is None else seed,
+        seed=1 if seed is None else seed,
         spare_seeds=SPARE_SEEDS if seed is None else 0,
         folder=folder,
         announce=announce,

@@ -17,12 +17,13 @@ from gridsweep.toolchain.failure import ToolError
 from gridsweep.toolchain.pins import refuse_blocked_pll
 from gridsweep.toolchain.plan import NEXTPNR_LOG, NEXTPNR_REPORT, YOSYS_LOG, plan_build
 from gridsweep.toolchain.report import (
+    PlacementError,
     Report,
     as_sold,
     read_cells,
     read_clocks,
     read_crossings,
-    why_it_does_not_fit,
+    refuse_full_chip,
 )
 
 OUTPUT = Path("build")  # Under the working folder.
@@ -38,7 +39,7 @@ def silent(step: str) -> None:
 class Flow:
     """The steps of one build, and its files, which are all in ``folder``.
 
-    If ``seed`` narrowly misses timing, the next ``spare_seeds`` are tried in turn.
+    If ``seed`` finds no placement or narrowly misses timing, the next ``spare_seeds`` are tried.
     """
 
     def __init__(
@@ -115,27 +116,33 @@ class Flow:
     def route(self) -> Report:
         """Place and route. A timing miss is in the report, and is no error here."""
         with self.lock():
-            report = self.saved_report() or self.route_with(self.seeds[0])
+            report = self.saved_report() or self.route_from(self.seeds[0])
             if report.missed_seeds or report.shortfall() <= NARROW_MISS:
                 while report.shortfall() > 0 and report.seed != self.seeds[-1]:
                     logging.getLogger(__name__).info(
                         f"seed {report.seed} missed timing by {report.shortfall():.1%}; "
                         f"trying seed {report.seed + 1}"
                     )
-                    report = self.route_with(report.seed + 1)
+                    report = self.route_from(report.seed + 1)
             return report
+
+    def route_from(self, first_seed: int) -> Report:
+        """With the first seed from that one on that finds a placement."""
+        for seed in range(first_seed, self.seeds[-1]):
+            with suppress(PlacementError):
+                return self.route_with(seed)
+            logging.getLogger(__name__).info(
+                f"seed {seed} found no placement; trying seed {seed + 1}"
+            )
+        return self.route_with(self.seeds[-1])
 
     def route_with(self, seed: int) -> Report:
         self.synthesise()
         try:
             self.run("Placing and routing", [*self.plan.nextpnr, "--seed", str(seed)], NEXTPNR_LOG)
         except ToolError:
-            log = self.log.read_text("utf-8")
-            refuse_blocked_pll(self.top, log)
-            if cause := why_it_does_not_fit(log):
-                raise GridsweepError(
-                    f"the design does not fit the {self.board.part}: {cause}; see {self.log}"
-                ) from None
+            refuse_blocked_pll(self.top, self.log.read_text("utf-8"))
+            refuse_full_chip(self.board.part, self.log)
             raise
         seal(self.routed)
         timing = json.loads((self.folder / NEXTPNR_REPORT).read_text("utf-8"))

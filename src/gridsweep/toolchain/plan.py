@@ -14,6 +14,9 @@ YOSYS_LOG, NEXTPNR_LOG, NEXTPNR_REPORT = "yosys.log", "nextpnr.log", "nextpnr.js
 # ABC's usual script leaves a needless LUT after the sweep's longest carry chain. On the UltraPlus,
 # whose wires are slow, that can cost the default design its clock.
 SHALLOW_MAPPING = "scratchpad -copy abc9.script.flow2 abc9.script"
+# On a nearly full iCE40, some seeds leave a cell with no legal place. By default the placer then
+# goes on for many minutes. This makes it give up in seconds, so that the next seed can be tried.
+IMPATIENT_PLACER = "--placer-heap-cell-placement-timeout", "200"
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def plan_build(top: Shell) -> BuildPlan:
     nextpnr += [board.fpga.nextpnr, "--package", board.bonding.nextpnr]
     if board.is_ice40:
         constraints = {"top.pcf": "\n".join([*pcf(top), ""])}
-        nextpnr += ["--pcf", "top.pcf", "--asc", "top.asc"]
+        nextpnr += ["--pcf", "top.pcf", "--asc", "top.asc", *IMPATIENT_PLACER]
         packer = ["icepack", "top.asc", "top.bin"]
     else:
         constraints = {"top.lpf": "\n".join([*lpf(top), ""])}

@@ -6,6 +6,7 @@ import math
 import re
 from dataclasses import dataclass, field
 from itertools import groupby
+from pathlib import Path
 from typing import Any, Self
 
 from gridsweep.boards.pll_settings import MHZ
@@ -76,7 +77,7 @@ class Crossing:
 class Report:
     """The outcome of placing and routing. ``digest`` covers everything that went into it.
 
-    ``missed_seeds`` are those that were tried before ``seed``, and missed timing.
+    ``missed_seeds`` are those that were tried before ``seed``, and failed.
     """
 
     board: str
@@ -154,18 +155,22 @@ def as_sold(cells: dict[str, Usage], part: str) -> dict[str, Usage]:
     return {kind: Usage(cell.used, sold.get(kind, cell.available)) for kind, cell in cells.items()}
 
 
-def why_it_does_not_fit(log: str) -> str | None:
+class PlacementError(GridsweepError):
+    """The chip has enough cells of each kind, but the placer gave up. Another seed may succeed."""
+
+
+def refuse_full_chip(part: str, log: Path) -> None:
     """Name the fullest kind of cell, if nextpnr failed because the chip is full."""
-    cells = read_cells(log)
-    if not cells:
-        return None
+    text = log.read_text("utf-8")
+    if not (cells := read_cells(text)):
+        return
     kind, usage = max(cells.items(), key=lambda item: item[1].used / item[1].available)
-    need = f"{usage.used:,} of its {usage.available:,} {LABELS[kind]}"
+    fault = f"the design does not fit the {part}"
+    need = f"{usage.used:,} of its {usage.available:,} {LABELS[kind]}; see {log}"
     if usage.used > usage.available:
-        return f"it needs {need}"
-    if "Unable to find legal placement" in log:
-        return f"nextpnr found no placement for {need}"
-    return None
+        raise GridsweepError(f"{fault}: it needs {need}") from None
+    if "Unable to find legal placement" in text:
+        raise PlacementError(f"{fault}: nextpnr found no placement for {need}") from None
 
 
 def clock_of(net: str, top: Shell) -> str:
