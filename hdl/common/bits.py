@@ -23,6 +23,11 @@ def mirror(m: Module, bits: Value) -> Value:
     return bits
 
 
+def bits_above(index: Value, width: int) -> Value:
+    """A mask of the bits past that one, such as the spare bits after a row's last cell."""
+    return (Const(-2, width) << index[: exact_log2(width)])[:width]  # -2 is all ones but bit 0.
+
+
 def any_set(m: Module, bits: Value) -> Value:
     """``bits.any()``."""
     m = kept_submodule(m)

@@ -29,6 +29,13 @@ def picture(path, **choices):
     return "/".join("".join(".#"[int(c)] for c in row) for row in read_map(path, **choices).grid)
 
 
+def merged_quietly(cli, arguments):
+    """The rectangles that `merge` gives, with no warning."""
+    outcome = cli("merge", *arguments.split(), "--json")
+    assert (outcome.status, outcome.err) == (0, "")
+    return [tuple(rectangle.values()) for rectangle in json.loads(outcome.out)["rectangles"]]
+
+
 def refusal(path, **choices):
     with pytest.raises(InputError) as error:
         read_map(path, **choices)

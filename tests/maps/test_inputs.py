@@ -1,10 +1,8 @@
 """Files as editors save them, each of which is easy to misread, with the right rectangles."""
 
-import json
-
 import pytest
 
-from tests.maps.builders import INPUTS
+from tests.maps.builders import INPUTS, merged_quietly
 
 RIGHT = {
     "tiled-csv-flips/a.csv --tile 0-": [(0, 1, 4, 1)],
@@ -40,10 +38,7 @@ def among_the_inputs(monkeypatch):
 
 @pytest.mark.parametrize("arguments", RIGHT)
 def test_the_right_rectangles_without_a_word(cli, arguments):
-    outcome = cli("merge", *arguments.split(), "--json")
-    assert (outcome.status, outcome.err) == (0, "")
-    rectangles = json.loads(outcome.out)["rectangles"]
-    assert [tuple(rectangle.values()) for rectangle in rectangles] == RIGHT[arguments]
+    assert merged_quietly(cli, arguments) == RIGHT[arguments]
 
 
 @pytest.mark.parametrize("arguments", SAID)

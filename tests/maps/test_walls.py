@@ -1,7 +1,5 @@
 """What is solid in a Tiled map, which is the same for every command; or why the map is refused."""
 
-import json
-
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -12,6 +10,7 @@ from tests.maps.builders import (
     INPUTS,
     chunked_layer,
     layer,
+    merged_quietly,
     picture,
     refusal,
     saved,
@@ -95,10 +94,7 @@ def boxes(path, **choices):
 
 @pytest.mark.parametrize("arguments", RIGHT)
 def test_the_right_rectangles_without_a_word(cli, arguments):
-    outcome = cli("merge", *arguments.split(), "--json")
-    assert (outcome.status, outcome.err) == (0, "")
-    rectangles = json.loads(outcome.out)["rectangles"]
-    assert [tuple(rectangle.values()) for rectangle in rectangles] == RIGHT[arguments]
+    assert merged_quietly(cli, arguments) == RIGHT[arguments]
 
 
 @pytest.mark.parametrize("arguments", REFUSED)

@@ -7,6 +7,7 @@ from amaranth.lib import data, memory, stream, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
+from gridsweep.hdl.common.bits import bits_above
 from gridsweep.hdl.common.carry import ripple
 from gridsweep.hdl.common.signals import delay, delay_taps, wire
 from gridsweep.hdl.common.synthesis import keep_hierarchy
@@ -156,9 +157,7 @@ class Loader(wiring.Component):
             sideband.strip_end.eq(raster.word_in_strip.all()),
         ]
 
-        # -2 is all ones but for bit 0. Shifted, it marks the bits that are past the last cell.
-        past_last = Const(-2, self.word_width) << last_x[:word_bits]
-        spare_bits = delay(m, past_last[: self.word_width], "spare_bits")
+        spare_bits = delay(m, bits_above(last_x, self.word_width), "spare_bits")
         accepted = delay(m, Mux(padding, 0, self.cells.payload), "accepted")
         return accepted & ~Mux(delay(m, last_real_word, "has_spare_bits"), spare_bits, 0), sideband
 

@@ -4,11 +4,12 @@ No corner lies between two equal rows, so no cut starts or ends there, and no re
 can thus work on the other rows alone, which make a *sparse* map, if it knows where each belongs.
 """
 
-from amaranth.hdl import Cat, Const, Module, Mux, Signal, Value
+from amaranth.hdl import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, memory, stream, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2, exact_log2
 
+from gridsweep.hdl.common.bits import bits_above
 from gridsweep.hdl.common.buffers import Queue
 from gridsweep.hdl.common.ram import Ram
 from gridsweep.hdl.common.raster import Raster
@@ -146,9 +147,7 @@ class RowFilter(wiring.Component):
         write, read = row_above.write_port(), row_above.read_port()
         m.d.comb += [write.addr.eq(now.index), write.data.eq(accepted), write.en.eq(now.valid)]
         m.d.comb += read.addr.eq(now.index)
-        # -2 is all ones but for bit 0. Shifted, it marks the bits that are past the last cell.
-        past_last = (Const(-2, width) << last_x[: exact_log2(width)])[:width]
-        spare = delay(m, Mux(now.row_end, past_last, 0), "spare")
+        spare = delay(m, Mux(now.row_end, bits_above(last_x, width), 0), "spare")
 
         compared = delay(m, accepted, "compared")
         unequal = wire(m, (compared ^ read.data) & ~spare, "unequal")
