@@ -12,6 +12,8 @@ EXPORTS = {core: {"core": core} for core in DEFAULTS} | {
     # Blocks add a line buffer, which only a line of several words uses.
     "video_blocks": {"core": "sweep", "video": True, "max_width": 64, "block": 2, "word_width": 8},
     "filtered": {"core": "sweep", "max_width": 64, "word_width": 8, "filter_width": 16},
+    "filtered_exact": {"core": "exact", "max_width": 16, "max_height": 8}
+    | {"word_width": 8, "lanes": 8, "filter_width": 16},
 }
 
 

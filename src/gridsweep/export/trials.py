@@ -13,7 +13,10 @@ from gridsweep.specs.counting import MemoSpec
 from gridsweep.specs.job import MAX_SIDE
 from gridsweep.specs.spec import CountingSpec, Spec
 
-WALLS = "####.######./#.####.#####/#######.##.#/##.#########/#####..####./.###########"
+WALLS = (  # One row comes three times, for a core that has the row filter.
+    "####.######./#.####.#####/#.####.#####/#.####.#####/"
+    "#######.##.#/##.#########/#####..####./.###########"
+)
 BLOCKED = ".........#../..#........./.....#....../.#......#.../............"
 
 
