@@ -48,6 +48,8 @@ def rows_of(core: str) -> Iterator[Row]:
                 if core == "sweep" and board.is_ice40:
                     yield Row(board, "framed", spec, design.clock_mhz, framed=True)
                     yield Row(board, "queued", replace(spec, queue_depth=2), design.clock_mhz)
+                elif core == "sweep":
+                    yield Row(board, "filtered", replace(spec, filter_width=256), design.clock_mhz)
 
 
 def method(page: str) -> str:

@@ -25,7 +25,13 @@ PARTS = ["counting", "merging"]
 
 @pytest.mark.parametrize(
     ("ours", "theirs", "verdict"),
-    [(1, 1.49, "a tie"), (1.49, 1, "a tie"), (1, 1.5, "1.5× faster"), (1540, 1, "1,500× slower")],
+    [
+        (1, 1.04, "a tie"),
+        (1, 1.3, "1.3× faster (a tie)"),
+        (1.49, 1, "1.5× slower (a tie)"),
+        (1, 1.5, "1.5× faster"),
+        (1540, 1, "1,500× slower"),
+    ],
 )
 def test_a_small_ratio_is_a_tie(ours, theirs, verdict):
     assert versus(ours, theirs) == verdict
@@ -73,9 +79,9 @@ def test_a_run_writes_the_tables_and_names_a_failed_build(pages):
     assert "| 20×20 | 2.5 min | 10 s, 15× faster |" in readme
     for row in (
         "| 384 | 0 | 55 G/s | 100 | 1,000,000,000 (formula) | 10 s, 15× faster | 1 ms | 5 min |",
-        "| 10 s, a tie | 1 ms | 1.33 min | 12 s |",
+        "| 10 s, 1.2× faster (a tie) | 1 ms | 1.33 min | 12 s |",
         "| 16room_000, 512×512 |  |  | 200 µs, 4× slower | 200 µs, 4× slower | 20,000 |",
-        "| Sweep | 100 MHz | 2 | 0.25, 4× slower | 0.25 to 0.25 | 0 | 100%; at worst 100% |",
+        "| Sweep | 100 MHz | 2 | 4× slower | 0.25 to 0.25 | 0 | 100%; at worst 100% |",
         "| maze512-8-0, 512×512 |" + " 200 µs, 4× slower |" * 4,
     ):
         assert row in page

@@ -28,7 +28,9 @@ def ratio(number: float) -> str:
 def versus(ours: float, theirs: float) -> str:
     """How one time stands to another, so that a loss is as plain as a win."""
     times, word = (theirs / ours, "faster") if ours <= theirs else (ours / theirs, "slower")
-    return "a tie" if times < TIE else f"{ratio(times)}× {word}"
+    if ratio(times) == "1":
+        return "a tie"
+    return f"{ratio(times)}× {word}" + " (a tie)" * (times < TIE)
 
 
 def time_versus(ours: float, theirs: float) -> str:

@@ -43,11 +43,11 @@ def survey_table(surveys: Iterable[Surveyed]) -> str:
         built, speeds, shares = one
         return [
             *(built.spec.name().title(), built.clock, len(speeds)),
-            f"{geometric_mean(speeds):.2f}, {one.verdict}",
+            one.verdict,
             f"{min(speeds):.2f} to {max(speeds):.2f}",
             sum(speed > 1 for speed in speeds),
             f"{geometric_mean(shares):.0%}; at worst {max(shares):.0%}",
         ]
 
-    header = ["Core", "Clock", "Grids", "Speed in the core, with C as 1", "Range", "Ahead on"]
+    header = ["Core", "Clock", "Grids", "In the core", "Range, with C's speed as 1", "Ahead on"]
     return table([*header, "Cycles, against no filter"], map(row, surveys))
