@@ -33,7 +33,7 @@ class Station(wiring.Component):
     K + 3   The station is ``free`` again, if it still has an idle walker
     ======  ==============================================================
 
-    On a full chip a station's walkers may lie far apart, so no path to or from them is more than
+    On a full chip a station's walkers may lie far apart, so no logic to or from them is more than
     two look-up tables deep.
 
     Members
@@ -72,6 +72,7 @@ class Station(wiring.Component):
         lowest_idle = idle_so_far & ~(idle_so_far << 1)[: len(busy)]
         starts = delay(m, lowest_idle & nearly_loaded.replicate(len(busy)), "starts")
         loaded = delay(m, nearly_loaded, "loaded")
+        # ``idle_so_far`` knows of the new walker only from cycle K + 2, hence ``was_loading``.
         m.d.sync += [
             loading.eq((takes | (loading & ~loaded)) & ~arriving.clear),
             free.eq(idle_so_far[-1] & ~takes & ~loading & ~delay(m, loading, "was_loading")),

@@ -53,7 +53,8 @@ class Walker(wiring.Component):
         rises = wire(m, Cat(0, path[1:] & ~path[:-1]), "rises")
         risen = from_lowest_set(m, rises)
         stays = wire(m, Cat(0, 0, risen[:-2]), "stays")
-        # A path with no rise before its last bit is the first, which ends with a 0, or the last.
+        # With no rise before the last bit, the search gives 0. That is right for the first path,
+        # which ends with a 0, and the only other such path is the last.
         front = Mux(busy, at_lowest_set(m, rises[1:-1], path[2:]), self.serial)
         # Unless it is the only path, the first also starts with a 1.
         is_last = ~risen[-2] & (path[-1] | ~path[0])

@@ -22,7 +22,7 @@ class Exact(MergingCore):
     sweep that draws them. Each cycle the search works on a strip of ``lanes`` grid points. With
     ``single_port`` it never reads and writes the store on one cycle, and runs at half the speed.
     ``banks`` and ``queue_depth`` are the sweep's. With ``filter_width``, a beat of ``cells`` has
-    that many cells, and a row that equals the one above is neither stored nor searched.
+    that many cells, and a repeated row, unless it is the last, is neither stored nor searched.
 
     The store is made for a map of ``max_width`` by ``max_height``. With ``max_side``, it also takes
     a map of any other shape that has no more strips, and no side longer than that. The attributes

@@ -21,7 +21,7 @@ from gridsweep.hdl.ports import MAP_SIZE, SIZE_BITS, row_words
 ROW_TAG = data.StructLayout(
     {
         "y": SIZE_BITS,
-        "gap": range(ROWS_AHEAD + 1),  # The rows dropped just above it, as far as the rule can see.
+        "gap": range(ROWS_AHEAD + 1),  # The rows dropped just above it, saturating at ROWS_AHEAD.
         "last": 1,  # It is the map's bottom row, which is never dropped.
     }
 )
@@ -42,8 +42,8 @@ def check_filter_width(filter_width: int, word_width: int) -> None:
     in_range = word_width <= filter_width <= MOST_FILTER_WIDTH
     if filter_width and not (in_range and filter_width.bit_count() == 1):
         raise ValueError(
-            f"filter_width must be 0, or a power of two from word_width to {MOST_FILTER_WIDTH}, "
-            f"not {filter_width}"
+            f"filter_width must be 0, or a power of two from word_width ({word_width}) "
+            f"to {MOST_FILTER_WIDTH}, not {filter_width}"
         )
 
 
@@ -108,7 +108,7 @@ class RowFilter(wiring.Component):
         m.d.comb += beat.row.last.eq(now.last_row)
         buffer.write(written, beat, enable=now.valid)
         with m.If(self.start):
-            m.d.sync += changed.eq(1)  # The first row is compared with what the last map left.
+            m.d.sync += changed.eq(1)  # Keep the first row, even if the last map ended with it.
         with m.If(now.valid):
             m.d.sync += [written.eq(written + 1), changed.eq((changed | differs) & ~now.row_end)]
             with m.If(now.row_end & (changed | differs | now.last_row)):

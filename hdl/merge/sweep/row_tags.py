@@ -11,7 +11,7 @@ from gridsweep.hdl.ports import SIZE_BITS
 
 
 class RowTags(wiring.Component):
-    """Follows the row pipeline from the side. Cycles count from a word's leaving the sequencer.
+    """Follows the row pipeline from the side. On cycle 0 a word's sideband leaves the sequencer.
 
     Members
     -------
@@ -54,8 +54,9 @@ class RowTags(wiring.Component):
 
         m.d.comb += self.y.eq(history("y", self.output_cycle, self.row_delay)[-1])
         # gaps[n] is the rows dropped just above ``LookAhead``'s rows[n]. So its boundary n is
-        # ROWS_AHEAD - n + sum(gaps[n:]) rows ahead. The first gap is left out since that stage is
-        # a row behind, and all are a cycle early since ``in_sight`` is a register.
+        # ROWS_AHEAD - n + sum(gaps[n:]) rows ahead, and is in sight if that sum is at most n. The
+        # first gap is left out since that stage is a row behind, and all are a cycle early since
+        # ``in_sight`` is a register.
         _, *gaps = history("gap", self.look_ahead_cycle - 1, ROWS_AHEAD)
         m.d.sync += self.in_sight.eq(Cat(sum(gaps[n:]) <= n for n in range(ROWS_AHEAD)))
         return m

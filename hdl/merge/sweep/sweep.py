@@ -49,7 +49,7 @@ class Sweep(MergingCore):
     It takes a word a cycle, and gives up to a rectangle a cycle. ``queue_depth`` words of events
     may wait between the two, so that busy rows overlap with quiet ones, and rectangles in
     ``banks`` neighbouring columns open in the same cycle. With ``filter_width``, a beat of
-    ``cells`` has that many cells, and a row that equals the one above costs only its beats.
+    ``cells`` has that many cells, and a repeated row, unless it is the last, costs only its beats.
 
     Members
     -------

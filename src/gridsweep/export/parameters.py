@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from gridsweep.errors import InputError
 from gridsweep.specs import CORES
-from gridsweep.specs.counting import MAX_TREE_LANES
+from gridsweep.specs.counting import MAX_LANES, MAX_TREE_LANES
 from gridsweep.specs.spec import Spec
 from gridsweep.specs.video import VideoSpec
 
@@ -23,7 +23,9 @@ class Parameter(NamedTuple):
 DEFAULTS = {spec.name(): spec for spec in CORES}
 VIDEO_FORM = f"{VideoSpec.name()} --video"
 PARAMETERS = {
-    "lanes": Parameter(1, MAX_TREE_LANES, "values, paths or cells examined on each cycle"),
+    "lanes": Parameter(
+        1, MAX_TREE_LANES, f"values (at most {MAX_LANES}), paths or cells examined on each cycle"
+    ),
     "fold": Parameter(0, 64, "low bits folded"),
     "max_steps": Parameter(1, 64, "the longest path"),
     "max_width": Parameter(1, 65535, "the widest map"),
@@ -31,7 +33,9 @@ PARAMETERS = {
     "max_height": Parameter(1, 65535, "the tallest map"),
     "max_side": Parameter(0, 65535, "the longest side of any other map that fits the store"),
     "word_width": Parameter(8, 256, "cells in a word, and in a beat if there is no filter"),
-    "filter_width": Parameter(0, 256, "cells in a beat, for a stage that drops repeated rows"),
+    "filter_width": Parameter(
+        0, 256, "cells in a beat, a word or more, for a stage that drops repeated rows; 0 for none"
+    ),
     "count_width": Parameter(1, 4096, "bits of the count"),
     "modulus_width": Parameter(1, 4096, "bits of the modulus"),
     "banks": Parameter(1, 256, "columns in which rectangles open on one cycle"),
