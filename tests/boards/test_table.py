@@ -127,14 +127,14 @@ def test_each_design_is_faster_at_each_higher_speed():
     [
         ("LFE5U-85F", 6, 100),
         ("LFE5UM-45F", 7, 110),
-        ("LFE5U-12F", 8, 125),
-        ("LFE5UM5G-25F", 8, 140),
-        ("iCE5LP4K", None, 48),
+        ("LFE5U-12F", 8, 130),
+        ("LFE5UM5G-25F", 8, 175),
+        ("iCE5LP4K", None, 60),
         ("iCE40UP3K", None, 48),
-        ("iCE40LP1K", None, 96),
-        ("iCE40HX1K", None, 132),
-        ("iCE40LP4K", None, 66),
-        ("iCE40HX8K", None, 96),
+        ("iCE40LP1K", None, 126),
+        ("iCE40HX1K", None, 168),
+        ("iCE40LP4K", None, 68),
+        ("iCE40HX8K", None, 102),
     ],
 )
 def test_a_users_board_runs_at_the_speed_of_its_device(device, speed, mhz):

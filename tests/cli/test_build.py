@@ -55,14 +55,14 @@ def test_another_rate_reaches_the_device_and_gets_its_own_folder(monkeypatch):
     monkeypatch.setattr(bitstream, "Device", lambda _, **rates: given.append(rates) or StandIn())
     folders = [bitstream.flow_for("ecpix5-85f", baud=baud).folder for baud in (3_000_000, 10**6)]
     assert [folder.name for folder in folders] == ["default-baud3000000", "default"]
-    assert given[0] == {"link_hz": 25e6, "core_hz": 140e6, "baud": 3_000_000}
+    assert given[0] == {"link_hz": 25e6, "core_hz": 175e6, "baud": 3_000_000}
 
 
 @pytest.mark.parametrize(
     ("board", "device", "clocks"),
     [
         ("ulx3s-12f", "FullSpeedDevice", {"cores": 100, "link": 48}),
-        ("ecpix5-85f", "HighSpeedDevice", {"cores": 140, "link": 60, "oscillator": 100}),
+        ("ecpix5-85f", "HighSpeedDevice", {"cores": 150, "link": 60, "oscillator": 100}),
     ],
 )
 def test_a_usb_build_has_its_own_folder_and_every_clock_is_held(

@@ -17,7 +17,7 @@ ENDS = {"link to pins": (LINK, PINS), "pins to link": (PINS, LINK), "pins to pin
 BOUNDS = {"link to pins": 4.77, "pins to link": 9.97, "pins to pins": 6.87}
 FMAX = {
     net: {"constraint": mhz, "achieved": 200}
-    for net, mhz in (("CLOCK_cores", 140), ("ulpi_clk", 60), ("osc", 100))
+    for net, mhz in (("CLOCK_cores", 150), ("ulpi_clk", 60), ("osc", 100))
 }
 
 

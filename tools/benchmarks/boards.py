@@ -1,6 +1,6 @@
-"""Build each design for each chip, for the fastest board, and with USB, and tabulate them.
+"""Build each design for each chip, for the faster boards, and with USB, and tabulate them.
 
-Finished builds are reused. From nothing, this takes about two hours, so builds may be named, and
+Finished builds are reused. From nothing, this takes about three hours, so builds may be named, and
 then no others are made. A stale row keeps its last figures, with a mark.
 """
 
@@ -30,6 +30,11 @@ BOARD_FOR_CHIP = {
     "45f": str(EXAMPLES / "ulx3s-45f.toml"),
     "85f": "ulx3s-85f",
 }
+FASTER_BOARDS = {
+    "8k": str(EXAMPLES / "hx8k-breakout.toml"),
+    "25f": "orangecrab",
+    "85f": "ecpix5-85f",
+}
 STALE = "†"
 
 
@@ -46,7 +51,7 @@ class Build(NamedTuple):
 
 BUILDS = [
     *(Build(BOARD_FOR_CHIP[design.chip], design.name) for design in TABLE),
-    *(Build("ecpix5-85f", name) for name in DESIGNS["85f"] if name != "exact"),
+    *(Build(board, name) for chip, board in FASTER_BOARDS.items() for name in DESIGNS[chip]),
     *(Build(board, "default", "usb") for board in ("orangecrab", "ulx3s-85f", "ecpix5-85f")),
     *(Build("ecpix5-85f", name, "usb") for name in ("sweep", "exact")),  # The README times these.
 ]

@@ -66,28 +66,28 @@ SMALL_ECP5_EXACT = ExactSpec(256, 256, lanes=64, max_side=512)
 UP5K_EXACT = ExactSpec(256, 256, word_width=8, lanes=8, single_port=True)
 
 TABLE = (
-    Design("hx1k", "default", 48, (CounterSpec(lanes=1, fold=30),), (96, 132), window=512),
+    Design("hx1k", "default", 60, (CounterSpec(lanes=1, fold=30),), (126, 168), window=512),
     Design("up5k", "default", 48, (FOLDED, UP5K_SWEEP), window=2048),
     Design("up5k", "counter", 76.5, (CounterSpec(lanes=27, fold=0),), window=512),
     Design("up5k", "tree", 66, (TreeSpec(lanes=64),), window=512),
     Design("up5k", "paths", 30, (TreeSpec(), UP5K_MEMO)),
     Design("up5k", "exact", 42, (UP5K_EXACT,)),
-    Design("8k", "default", 66, (FOLDED, UP5K_SWEEP), (96,), window=2048),
-    Design("8k", "paths", 48, (TreeSpec(), UP5K_MEMO), (69,)),
+    Design("8k", "default", 68, (FOLDED, UP5K_SWEEP), (102,), window=2048),
+    Design("8k", "paths", 51, (TreeSpec(), UP5K_MEMO), (72,)),
     *(
         design
         for chip in ("25f", "45f", "85f")
         for design in (
-            Design(chip, "default", 100, (FOLDED, ECP5_SWEEP), (110, 125, 140)),
-            Design(chip, "paths", 80, (TreeSpec(), ECP5_MEMO), (90, 100, 150)),
+            Design(chip, "default", 100, (FOLDED, ECP5_SWEEP), (110, 130, 175)),
+            Design(chip, "paths", 80, (TreeSpec(), ECP5_MEMO), (95, 115, 160)),
         )
     ),
-    Design("25f", "exact", 100, (SMALL_ECP5_EXACT,), (110, 120, 140)),
-    Design("45f", "exact", 100, (SMALL_ECP5_EXACT,), (110, 120, 140)),
+    Design("25f", "exact", 100, (SMALL_ECP5_EXACT,), (110, 125, 170)),
+    Design("45f", "exact", 100, (SMALL_ECP5_EXACT,), (110, 125, 170)),
     Design("85f", "counter", 183, (CounterSpec(lanes=384, fold=0),), (190, 200, 215)),
     Design("85f", "tree", 175, (TreeSpec(lanes=384),), (185, 200, 215)),
-    Design("85f", "sweep", 106.25, (WIDE_SWEEP,), (115, 130, 175)),
-    Design("85f", "exact", 87.5, (ECP5_EXACT,), (95, 105, 125)),
+    Design("85f", "sweep", 106.25, (WIDE_SWEEP,), (115, 140, 175)),
+    Design("85f", "exact", 87.5, (ECP5_EXACT,), (95, 110, 125)),
 )
 
 FULL_CHIP_BOARD = "ecpix5-85f", "LFE5UM5G-85F"

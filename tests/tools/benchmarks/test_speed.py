@@ -51,7 +51,7 @@ def pages(tmp_path, monkeypatch):
         return counting.Counted(built, "20×20", clocks, 0.001, times, False)
 
     stand_ins = {
-        (builds, "flow_for"): lambda board, design, link, announce: board,
+        (builds, "flow_for"): lambda board, design, announce: board,
         (builds, "report_of"): report_of,
         (counting, "time_counter"): lambda it: counted(it, 10**9, plain=300, vector=150),
         (counting, "time_tree"): lambda it: counted(it, 10**9, plain=80, vector=12),

@@ -107,9 +107,7 @@ class Builds:
         if self.source == Source.PLANNED:
             return design_on(board, design).clock_mhz
         try:
-            # That exact core is as fast with USB, so one long build serves for both links.
-            link = "usb" if (board, design) == (FASTEST, "exact") else "uart"
-            flow = flow_for(board.name, design, link=link, announce=partial(print, file=sys.stderr))
+            flow = flow_for(board.name, design, announce=partial(print, file=sys.stderr))
             report = report_of(flow, built_only=self.source == Source.SAVED)
         except GridsweepError as error:
             print(f"{board.name} {design}: {error}", file=sys.stderr)
